@@ -15,7 +15,7 @@ using Moment = std::array<float, 140>;
 /// noise.
 float aperiodicity(const Moment& wave);
 
-/// The least at a few moments of a sound.
+/// The least at a few moments of a sound; but 1 for a beep or a note, which is too steady to be a voice.
 float aperiodicity(std::span<const float> samples, int sample_rate);
 
 }  // namespace tsebe
