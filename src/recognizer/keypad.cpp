@@ -11,16 +11,27 @@ namespace {
 bool is_keys(std::string_view text) { return text.find_first_not_of(kKeys) == std::string_view::npos; }
 
 // Absent for a word that cannot be keyed.
-std::optional<std::string_view> keys_of(const Word& word) {
+std::optional<std::string_view> own_keys(const Word& word) {
   const bool has_letter = std::ranges::any_of(word.spelling, [](char c) { return c >= 'A'; });
   if (is_keys(word.spelling) && !has_letter) return word.spelling;
   if (!word.value) return "";
   return is_keys(*word.value) ? std::optional<std::string_view>(*word.value) : std::nullopt;
 }
 
+bool takes_one_or_two(const Word& word) { return own_keys(word).value_or("").find_first_of("12") == 0; }
+
 }  // namespace
 
-KeyMatch::KeyMatch(const WordNetwork& grammar) : grammar_(grammar) { leave({{grammar.start, Trail()}}); }
+KeyMatch::KeyMatch(const WordNetwork& grammar)
+    : grammar_(grammar), keys_truth_(std::ranges::none_of(grammar.words, takes_one_or_two)) {
+  leave({{grammar.start, Trail()}});
+}
+
+std::optional<std::string_view> KeyMatch::keys_of(const Word& word) const {
+  if (keys_truth_ && word.value == "true") return "1";
+  if (keys_truth_ && word.value == "false") return "2";
+  return own_keys(word);
+}
 
 void KeyMatch::press(char key) {
   pressed_ += key;

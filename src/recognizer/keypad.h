@@ -14,7 +14,8 @@ namespace tsebe {
 inline constexpr std::string_view kKeys = "0123456789*#ABCD";
 
 /// Follows keys through a grammar. A word that is spelled in keys is keyed as it is spelled, and any other as
-/// its value. One with no value, such as the DIAL of "dial one two", needs no key.
+/// its value. One with no value, such as the DIAL of "dial one two", needs no key. As in VoiceXML, the values
+/// true and false are keyed as 1 and 2, unless the grammar has another use for those keys.
 class KeyMatch {
  public:
   /// The grammar must outlive it.
@@ -40,9 +41,11 @@ class KeyMatch {
     Trail trail;            // once there
   };
 
+  std::optional<std::string_view> keys_of(const Word& word) const;
   void leave(const std::map<int, Trail>& arrivals);
 
   const WordNetwork& grammar_;
+  bool keys_truth_;
   std::vector<Way> ways_;
   std::string pressed_;
   std::vector<Trail> trails_;
