@@ -1,8 +1,6 @@
 #include "base/files.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -25,26 +23,15 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-Error failure(const Path& path, std::string_view action, int code = errno) {
-  return Error({path}, fmt::format("cannot {}: {}", action, std::generic_category().message(code)));
-}
-
-bool put(std::FILE* file, std::string_view content) {
-  return std::fwrite(content.data(), 1, content.size(), file) == content.size() && std::fflush(file) == 0;
-}
-
-// A link stays a link: the file that it points to is the one replaced.
-Path resolved(const Path& path) {
-  std::error_code error;
-  const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : target;
+Error failure(const Path& path) {
+  return Error({path}, fmt::format("cannot read: {}", std::generic_category().message(errno)));
 }
 
 }  // namespace
 
 std::string read_file(const Path& path) {
   const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw failure(path, "read");
+  if (!file) throw failure(path);
   const auto check_size = [&](std::size_t size) {
     if (size > kMaxFileBytes) throw Error({path}, "larger than the limit of 1 GB");
   };
@@ -59,7 +46,7 @@ std::string read_file(const Path& path) {
     check_size(content.size() + count);
     content.append(buffer.data(), count);
   }
-  if (std::ferror(file.get())) throw failure(path, "read");
+  if (std::ferror(file.get())) throw failure(path);
   return content;
 }
 
@@ -71,39 +58,6 @@ std::string read_text(const Path& path) {
     throw Error({path, line}, "not UTF-8 text; save the file as UTF-8");
   }
   return text;
-}
-
-void check_writable(const Path& path) {
-  std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  if (fs::is_directory(old)) throw failure(path, "write", EISDIR);
-  if (fs::exists(old) && access(path.c_str(), W_OK) != 0) throw failure(path, "write");
-  if (!fs::is_other(old) && access(resolved(path).parent_path().c_str(), W_OK) != 0)
-    throw failure(path, "write");
-}
-
-void write_file(const Path& path, std::string_view content) {
-  check_writable(path);
-  std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  if (fs::is_other(old)) {  // a device or pipe cannot be replaced
-    const File file(std::fopen(path.c_str(), "wb"));
-    if (!file || !put(file.get(), content)) throw failure(path, "write");
-    return;
-  }
-  const Path target = resolved(path);
-  const Path draft = target.parent_path() / fmt::format(".tsebe-{}.part", gettid());
-  fs::remove(draft, ignored);
-  const File file(std::fopen(draft.c_str(), "wbx"));
-  if (!file) throw failure(path, "write");
-  if (fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  // Only an old file can be lost in a power cut, so only then is the wait for the disk worth it.
-  if (!put(file.get(), content) || (fs::exists(old) && fsync(fileno(file.get())) != 0) ||
-      std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    fs::remove(draft, ignored);
-    throw failure(path, "write", code);
-  }
 }
 
 }  // namespace tsebe

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/draft_file.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -62,8 +63,9 @@ void to_htk(const ConvertArguments& arguments) {
   for (const std::string& option : arguments.lexicon.dictionaries)
     inputs.emplace_back(option.substr(option.find('=') + 1));
   std::filesystem::create_directories(arguments.output);
-  for (const auto& [path, text] : texts) protect_inputs(path, inputs), check_writable(path);
-  for (const auto& [path, text] : texts) write_file(path, text);
+  std::vector<DraftFile> drafts;  // the files only make sense together
+  for (const auto& [path, text] : texts) protect_inputs(path, inputs), drafts.emplace_back(path, text);
+  for (DraftFile& draft : drafts) draft.commit();
   tell(fmt::format("In {}, run: HVite -C config -H hmmdefs {} -w NETWORK dict hmmlist FILE...",
                    arguments.output.string(), files.weight_flags));
 }
