@@ -1,15 +1,32 @@
 #include "cli/console.h"
 
-#include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "corpus/transcript.h"
 
 namespace tsebe::cli {
+namespace {
 
-bool is_standard_output(const Path& output) { return output.empty() || output == "-"; }
+// Writes in octal the characters that a terminal would obey, but for tabs and line ends.
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const std::string_view character : split_characters(text)) {
+    const bool is_layout = character == "\t" || character == "\n";
+    shown += is_layout || character == "\\" ? std::string(character) : escape_field(character);
+  }
+  return shown;
+}
+
+}  // namespace
+
+bool is_standard_output(const Path& output) {
+  return output.empty() || output == "-" || output == "/dev/stdout";
+}
 
 void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
   std::error_code ignored;
@@ -26,10 +43,12 @@ void protect_recordings(const Path& output, std::span<const Utterance> utterance
 
 void emit(const Path& output, std::string_view result) {
   if (!is_standard_output(output)) return write_file(output, result);
+  const std::string shown = isatty(STDOUT_FILENO) ? printable(result) : "";
+  if (!shown.empty()) result = shown;
   if (std::fwrite(result.data(), 1, result.size(), stdout) != result.size() || std::fflush(stdout) != 0)
     throw Error({"standard output"}, std::strerror(errno));
 }
 
-void tell(std::string_view message) { std::fputs(fmt::format("{}\n", message).c_str(), stderr); }
+void tell(std::string_view message) { std::fputs((printable(message) + '\n').c_str(), stderr); }
 
 }  // namespace tsebe::cli

@@ -72,6 +72,14 @@ struct RowParser {
     return words;
   }
 
+  // Only the disk can tell the octal of format_manifest from a Windows path such as wav\001.wav.
+  Path audio(const Path& folder) const {
+    const std::string name = unescape_field(cell("audio"));
+    std::error_code ignored;
+    const bool is_octal = name != cell("audio") && exists(folder / name, ignored);
+    return folder / (is_octal ? name : replaced(cell("audio"), '\\', '/'));
+  }
+
   Utterance utterance(const Path& folder) const {
     Utterance utterance{.id = std::string(cell("id")),
                         .speaker = std::string(cell("speaker")),
@@ -80,7 +88,7 @@ struct RowParser {
                         .place = table.place(row),
                         .channel = channel()};
     if (!cell("audio").empty())
-      utterance.audio = folder / replaced(cell("audio"), '\\', '/');
+      utterance.audio = audio(folder);
     else if (utterance.id.empty())
       fault("the row names no audio file and no id");
     if (utterance.end_seconds && *utterance.end_seconds <= utterance.start_seconds)
@@ -120,7 +128,8 @@ std::string audio_cell(const Path& audio, const Path& destination) {
   const Path folder = weakly_canonical(absolute(audio).parent_path(), error);
   if (error) return absolute(audio);
   const Path file = folder / audio.filename();
-  if (destination.empty() || destination == "-" || is_other(destination)) return file;
+  if (destination.empty() || destination == "-" || destination == "/dev/stdout" || is_other(destination))
+    return file;
   return file.lexically_proximate(weakly_canonical(absolute(destination).parent_path()));
 }
 
@@ -183,7 +192,7 @@ std::string format_manifest(std::span<const Utterance> utterances, const Path& d
     const auto [languages, text] = transcript_cells(each.transcript.value_or(std::vector<TranscriptWord>()));
     const std::array cells{
         each.id,
-        audio_cell(each.audio, destination),
+        escape_field(audio_cell(each.audio, destination)),
         each.channel > 0 ? fmt::to_string(each.channel) : "",
         each.start_seconds > 0 || each.end_seconds ? fmt::format("{:.10g}", each.start_seconds) : "",
         each.end_seconds ? fmt::format("{:.10g}", *each.end_seconds) : "",

@@ -107,9 +107,11 @@ std::string escape_field(std::string_view text, std::string_view reserved) {
   std::string field;
   for (const std::string_view character : split_characters(text)) {
     const auto byte = static_cast<unsigned char>(character.front());
-    if (character.size() == 1 &&
-        (byte < ' ' || byte > '~' || byte == '\\' || reserved.find(character) != std::string_view::npos))
-      field += fmt::format("\\{:03o}", byte);
+    const bool is_unsafe = character.size() == 1 ? byte < ' ' || byte > '~' || byte == '\\' ||
+                                                       reserved.find(character) != std::string_view::npos
+                                                 : character < "\u00A0";  // the C1 controls
+    if (is_unsafe)
+      for (const unsigned char each : character) field += fmt::format("\\{:03o}", each);
     else
       field += character;
   }

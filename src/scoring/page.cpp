@@ -49,7 +49,7 @@ std::string heading_of(const Figure& figure) {
   std::ranges::replace(name, '_', ' ');
   for (const auto& [rate, capitals] : {std::pair{"wer", "WER %"}, {"cer", "CER %"}, {"mer", "MER %"}})
     if (name.starts_with(rate)) name.replace(0, 3, capitals);
-  return name;
+  return escaped(name);
 }
 
 std::string section(std::string_view title, std::string_view body) {
@@ -167,7 +167,8 @@ std::string format_matrices(std::span<const AlignedUtterance> utterances) {
 std::string format_alignment(const AlignedUtterance& utterance) {
   constexpr auto kClasses = std::to_array<std::string_view>({"right", "substituted", "deleted", "inserted"});
   const auto show = [](const TranscriptWord* word) {
-    return word ? fmt::format("<bdi>{} <small>{}</small></bdi>", escaped(word->spelling), word->language)
+    return word ? fmt::format("<bdi>{} <small>{}</small></bdi>", escaped(word->spelling),
+                              escaped(word->language))
                 : "<bdi>–</bdi>";
   };
   const std::string& speaker = utterance.reference->speaker;
