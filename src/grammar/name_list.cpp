@@ -7,9 +7,9 @@
 #include <cmath>
 #include <span>
 
+#include "base/language_tag.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "grammar/language_tag.h"
 #include "grammar/words.h"
 
 namespace tsebe {

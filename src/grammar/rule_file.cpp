@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/language_tag.h"
 #include "base/text.h"
-#include "grammar/language_tag.h"
 
 namespace tsebe {
 namespace {

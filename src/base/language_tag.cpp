@@ -1,4 +1,4 @@
-#include "grammar/language_tag.h"
+#include "base/language_tag.h"
 
 #include <algorithm>
 
