@@ -74,6 +74,7 @@ Batch run_batch(std::span<const Utterance> utterances, const BatchOptions& optio
       (several_recordings || !options.shard.text.empty() || std::filesystem::is_directory(options.output));
   if (to_folder && !to_file) throw Error("a TextGrid holds one recording: name a folder for them with -o");
   if (to_file && !to_folder) check_writable(options.output);
+  if (to_folder && exists(options.output)) check_writable(options.output / "*.TextGrid");
 
   Batch batch;
   std::string text = format_header(format);

@@ -108,10 +108,12 @@ int run_program(int argc, char** argv, const std::function<void(Command)>& add_c
     return done.get_exit_code();
   } catch (const CLI::ParseError& usage) {
     // CLI11 would complain of what is missing, and not name the mistyped word that stands in its place.
+    std::ostringstream complaint;
     if (const auto unknown = app.remaining(true); usage.get_exit_code() != 0 && !unknown.empty())
-      app.exit(CLI::ExtrasError({unknown.front()}));
-    else if (app.exit(usage) == 0)
+      app.exit(CLI::ExtrasError({unknown.front()}), std::cout, complaint);
+    else if (app.exit(usage, std::cout, complaint) == 0 && std::cout.flush())
       return 0;
+    tell(std::cout ? trim(complaint.view()) : "standard output: cannot write");
   } catch (const std::bad_alloc&) {
     tell("out of memory");
   } catch (const std::exception& error) {

@@ -122,6 +122,9 @@ std::string as_cell(std::string_view text) {
   return cell + '"';
 }
 
+// Reading trims a cell, and takes a backslash for a slash.
+std::string escape_path(std::string_view path) { return escape_field(path, trim(path) == path ? "" : " "); }
+
 std::string audio_cell(const Path& audio, const Path& destination) {
   if (audio.empty()) return "";
   std::error_code error;
@@ -192,7 +195,7 @@ std::string format_manifest(std::span<const Utterance> utterances, const Path& d
     const auto [languages, text] = transcript_cells(each.transcript.value_or(std::vector<TranscriptWord>()));
     const std::array cells{
         each.id,
-        escape_field(audio_cell(each.audio, destination)),
+        escape_path(audio_cell(each.audio, destination)),
         each.channel > 0 ? fmt::to_string(each.channel) : "",
         each.start_seconds > 0 || each.end_seconds ? fmt::format("{:.10g}", each.start_seconds) : "",
         each.end_seconds ? fmt::format("{:.10g}", *each.end_seconds) : "",

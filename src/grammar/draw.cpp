@@ -6,12 +6,14 @@
 #include <map>
 #include <tuple>
 
+#include "base/text.h"
 #include "grammar/graph.h"
 
 namespace tsebe {
 namespace {
 
 constexpr std::size_t kShownWords = 30;
+constexpr std::size_t kShownCharacters = 100;  // of each, since Graphviz refuses a label of over 16 kB
 
 // Within a label Graphviz reads backslashes and HTML entities.
 std::string escaped(std::string_view text) {
@@ -33,6 +35,8 @@ std::string label(const WordNetwork& network, const WordNetwork::Arc& arc) {
     if (word.value) text += '%' + *word.value;
     if (!word.printed) text += "%%";
   }
+  if (const auto characters = split_characters(text); characters.size() > kShownCharacters)
+    text.replace(characters[kShownCharacters].data() - text.data(), std::string::npos, "…");
   if (arc.log_weight != 0) text += fmt::format(" /{:.3g}", arc.log_weight);
   return escaped(text);
 }

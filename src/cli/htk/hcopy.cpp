@@ -50,6 +50,9 @@ Exit run(const Arguments& arguments) {
   if (expects_audio(arguments.config)) feature_options(arguments.config);
   const ParameterStorage storage = storage_of(arguments.config);
 
+  std::vector<Path> settings;
+  for (const char letter : {'C', 'S'}) std::ranges::copy(arguments.all(letter), std::back_inserter(settings));
+
   std::vector<std::string> faults(files.size() / 2);
   const auto copy = [&](std::size_t pair) {
     const Path source = files[2 * pair];
@@ -57,6 +60,7 @@ Exit run(const Arguments& arguments) {
     try {
       if (has_audio_extension(target) || is_its_own_recording(source, target, arguments.config))
         throw Error({target}, "HCopy writes features, and this name is a recording's");
+      protect_inputs(target, settings);
       write_parameter_file(target, read_features(source, arguments.config), storage);
     } catch (const Error& error) {
       faults[pair] = error.what();
