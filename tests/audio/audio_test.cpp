@@ -156,7 +156,7 @@ BOOST_AUTO_TEST_CASE(floats_are_read_on_any_scale_but_must_be_finite) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_wrong_length_in_the_header_gives_the_samples_that_are_there) {
+BOOST_AUTO_TEST_CASE(reported_a_wrong_length_in_the_header_gives_the_samples_that_are_there) {
   const Recordings files;
   for (const std::string& length : {std::string(4, '\0'), std::string(4, '\xff'), std::string(4, '\x01')}) {
     std::string bytes = read_file(files.original);

@@ -16,7 +16,7 @@ BOOST_AUTO_TEST_CASE(lines_survive_marks_and_any_ending) {
   BOOST_TEST((split_words(" a\u00A0b\t c\u00A0") == Views{"a", "b", "c"}));
 }
 
-BOOST_AUTO_TEST_CASE(every_way_of_typing_a_word_folds_to_one_key) {
+BOOST_AUTO_TEST_CASE(reported_every_way_of_typing_a_word_folds_to_one_key) {
   for (const std::string& typed :
        {std::string("ŠUPA"), std::string("s\u030Cupa"), htk_unescape("\\305\\241upa")})
     BOOST_TEST(fold(typed) == "šupa");
@@ -55,5 +55,8 @@ BOOST_AUTO_TEST_CASE(replacing_a_file_keeps_its_links_and_permissions) {
   write_file(scratch / "link", "new");
   BOOST_TEST(read_file(file) == "new");
   BOOST_TEST((fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write)));
+  fs::create_symlink("later", scratch / "dangling");
+  write_file(scratch / "dangling", "new");
+  BOOST_TEST(read_file(scratch / "later") == "new");
   BOOST_TEST(contains(error_of([&] { write_file(scratch / "no/folder", ""); }), "No such file"));
 }

@@ -1,7 +1,11 @@
-// Long recordings, shards and the installed library, as a user meets them.
-#include <fmt/core.h>
+// Long recordings, shards, failed writes and the installed library, as a user meets them.
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <boost/test/unit_test.hpp>
+#include <csignal>
+#include <set>
 
 #include "audio/audio.h"
 #include "base/text.h"
@@ -130,6 +134,100 @@ BOOST_FIXTURE_TEST_CASE(a_pseudo_label_has_the_words_that_results_leave_out, Cal
       "pause=0 say a.wav 1 2; tsebe decode -j 1 -g carrier.gram --reject 0 a.wav --format manifest -o "
       "kept.tsv");
   BOOST_TEST(must("cut -f 8 kept.tsv") == "text\nONE TWO");
+}
+
+BOOST_FIXTURE_TEST_CASE(reported_text_files_give_the_same_however_they_are_saved, Calls) {
+  must("say a.wav 1 2; say b.wav 7");
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"g.gram", "$d = ONE | TWO;\n( < $d > | $names )"},
+      {"g.jsgf", "#JSGF V1.0;\npublic <a> = (one | two)+;"},
+      {"g.slf", "N=2 L=1\nI=0\nI=1\nJ=0 S=0 E=1 W=SEVEN"},
+      {"g.arpa", "\\data\\\nngram 1=3\n\\1-grams:\n-1 <s>\n-1 ONE\n-1 </s>\n\\end\\"},
+      {"names.csv", "name,value\nZzz,7"},
+      {"my.dict", "zzz s eh v ah n\none w ah n"},
+      {"m.csv", "audio,text\na.wav,one two\nb.wav,zzz"},
+      {"m.mlf", "#!MLF!#\n\"*/a.lab\"\nONE\nTWO\n.\n\"*/b.lab\"\nZZZ\n."},
+      {"m.trn", "one two (a)\nzzz (b)"},
+      {"m.ctm", "a 1 0 1 one\nb 1 0 1 zzz"},
+      {"config", "SOURCEFORMAT = WAV\nTARGETRATE = 1e5\nTARGETKIND = MFCC"},
+      {"pairs.scp", "a.wav a.mfc\nb.wav b.mfc"}};
+  const auto output = [&](const std::string& start, const std::string& between, const std::string& end) {
+    for (const auto& [name, text] : files)
+      write(name, fmt::format("{}{}{}", start, fmt::join(split_lines(text), between), end));
+    return must(R"(tsebe decode -j 1 -g g.gram --list names=names.csv -l eng=my.dict m.csv
+      for kind in jsgf slf arpa; do tsebe grammar compile g.$kind; done
+      tsebe score m.mlf m.trn; tsebe score m.csv m.ctm
+      tsebe HCopy -C config -S pairs.scp; cksum a.mfc b.mfc; rm a.mfc b.mfc)");
+  };
+  const std::string clean = output("", "\n", "\n");
+  BOOST_TEST(clean.starts_with("a\tONE TWO\nb\tZzz\t= 7\n"), clean);
+  BOOST_TEST(output("\uFEFF", "\r\n", "") == clean);
+  BOOST_TEST(output("\n", "\n\n", "\n\n") == clean);
+}
+
+// A limit on a file's size stands in for a full disk. Unless its signal is ignored, it kills in mid-write.
+BOOST_FIXTURE_TEST_CASE(a_full_disk_or_a_kill_in_mid_write_leaves_the_old_file_and_no_litter, Calls) {
+  must(R"(say a.wav 1 2; printf 'audio,languages,text\na.wav,eng,one two\n' >m.csv
+    printf 'SOURCEFORMAT=WAV\nTARGETRATE=1e5\nTARGETKIND=MFCC' >config; echo '( ONE TWO )' >g
+    tsebe train -j 1 m.csv --plain-mfcc -o model; tsebe convert model -g g -o htk; tsebe HParse g net
+    mkdir out; for name in a.TextGrid config dict hmmdefs hmmlist old; do echo old >out/$name; done; cp -r out kept)");
+  const bool hides_drafts = close(open(path().c_str(), O_TMPFILE | O_WRONLY, 0600)) == 0;
+  for (const std::string command :
+       {"train m.csv -o out/old", "train m.csv -o out/new", "decode -m model -g g m.csv -o out/old",
+        "align -m model m.csv --format textgrid -o out", "segment a.wav -o out/old",
+        "score m.csv m.csv --report out/old", "grammar compile g -o out/old", "convert model -g g -o out",
+        "HCopy -C config a.wav out/old", "HParse g out/old",
+        "HVite -C htk/config -H htk/hmmdefs -w net -i out/old htk/dict htk/hmmlist a.wav"}) {
+    const auto limited = [&](const char* trap) {  // `convert` has room for its first two files
+      return must(
+          fmt::format("( (ulimit -c 0; ulimit -f {}; {}; exec tsebe {}) || echo status $?) 2>&1 | cat",
+                      command.starts_with("convert") ? 2 : 0, trap, command));
+    };
+    const std::string full = limited("trap '' XFSZ");
+    BOOST_TEST((contains(full, "cannot write: File too large") && full.ends_with("status 2")), full);
+    BOOST_TEST(attempt("diff -r kept out").status == 0, command);
+    BOOST_TEST(limited(":").ends_with("status 153"), command);
+    if (!hides_drafts) must("rm out/.tsebe-*.part");
+    BOOST_TEST(attempt("diff -r kept out").status == 0, command);
+  }
+}
+
+// Each signal comes while the program waits for its second recording.
+BOOST_FIXTURE_TEST_CASE(a_signal_leaves_the_old_file_and_no_litter, Calls) {
+  must(
+      R"(say a.wav 1; mkfifo b.wav; printf 'audio,text\na.wav,one\nb.wav,one\n' >m.csv; mkdir out; echo old >out/old)");
+  for (const char* command : {"train", "decode -g digits.gram"})
+    for (const int signal : {SIGKILL, SIGTERM, SIGINT})
+      BOOST_TEST(must(fmt::format(R"(env --default-signal tsebe {} -j 1 m.csv -o out/old &
+                                     timeout 100 sh -c "exec 3>b.wav; kill -{} $!"
+                                     wait $! || echo $?; ls -A out; cat out/old)",
+                                  command, signal)) == fmt::format("{}\nold\nold", 128 + signal));
+}
+
+BOOST_FIXTURE_TEST_CASE(output_goes_to_a_descriptor_in_place_and_fails_if_it_is_full, Calls) {
+  must("say a.wav 1; echo 'one (a)' >a.trn; echo '( ONE )' >g");
+  BOOST_TEST(must(R"(echo first >log; tsebe grammar list g -o /dev/stdout >>log
+    tsebe grammar list g -o /dev/fd/3 3>>log; cat log)") == "first\nONE\nONE");
+  for (const std::string command : {"decode -g g a.wav", "score a.trn a.trn", "HParse g -", "--help"}) {
+    const Outcome outcome = attempt("tsebe " + command + " >/dev/full");
+    BOOST_TEST((outcome.status == 2 && contains(outcome.err, "standard output: ")), command);
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(any_file_name_comes_back_from_a_manifest_and_is_no_formula_or_terminal_code, Calls) {
+  must("say a.wav 1; mkdir odd");
+  const std::set<std::string> names{"=1+1.wav", "-x.wav",      "@y.wav",     "a\tb\nc.wav", "\"q\".wav",
+                                    "b\\s.wav", "caf\xE9.wav", " space.wav", "\033[2J.wav"};
+  for (const std::string& name : names) copy(*this / "a.wav", *this / "odd" / name);
+  for (const std::string command : {"segment", "decode -g digits.gram --format manifest"}) {
+    must("tsebe " + command + " -j 1 odd -o odd/m.tsv");
+    BOOST_TEST(attempt(R"(tr '\t' '\n' <odd/m.tsv | grep -E '^"?[-=+@]')").out == "");
+    std::set<std::string> found;
+    for (const Utterance& each : read_manifest(*this / "odd/m.tsv")) found.insert(each.audio.filename());
+    BOOST_TEST(found == names, boost::test_tools::per_element());
+  }
+  for (const std::string argument : {"'no\033[2J\u009Bne.wav'", "'--no\033[2J\u009Bne'"})
+    BOOST_TEST(contains(attempt("tsebe segment a.wav " + argument).err, R"(no\033[2J\302\233ne)"));
 }
 
 BOOST_FIXTURE_TEST_CASE(the_manuals_program_builds_against_a_moved_installation, Calls) {

@@ -282,6 +282,16 @@ BOOST_AUTO_TEST_CASE(hcopy_carries_on_past_a_bad_file_and_replaces_no_recording)
   for (const char* recording : {"b.wav", "b.sig"})
     BOOST_TEST(read_audio(scratch / recording).samples.size() == 800);
   BOOST_TEST((read_file(scratch / "copy.mfc") == read_file(scratch / "a.mfc")));
+  BOOST_TEST(contains(run("tsebe HCopy -C config a.wav config", scratch.path()).err, "replace this input"));
+}
+
+BOOST_AUTO_TEST_CASE(reported_case_parts_two_words_for_hresults_but_not_for_score) {
+  const Scratch scratch;
+  scratch.write("ref.mlf", "#!MLF!#\n\"*/a.lab\"\nšupa\nšupa\n.\n");
+  scratch.write("hyp.mlf", "#!MLF!#\n\"*/a.rec\"\n\\305\\241upa\nŠUPA\n.\n");
+  BOOST_TEST(
+      contains(run("tsebe HResults -I ref.mlf /dev/null hyp.mlf", scratch.path()).out, "[H=1, D=0, S=1"));
+  BOOST_TEST(contains(run("tsebe score ref.mlf hyp.mlf", scratch.path()).out, "[H=2, D=0, S=0"));
 }
 
 BOOST_AUTO_TEST_CASE(hparse_networks_hold_the_recorded_sentences) {

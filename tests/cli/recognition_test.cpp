@@ -15,6 +15,7 @@ using Json = nlohmann::json;
 
 namespace {
 
+const std::vector<std::string> kModels{"model", "builtin"};
 const std::string kDelete = "PRESS SEVEN TO DELETE THIS MESSAGE";
 const std::string kNext = "PRESS SIX TO PLAY THE NEXT MESSAGE";
 
@@ -22,6 +23,8 @@ const std::string kNext = "PRESS SIX TO PLAY THE NEXT MESSAGE";
 // of it: delete.wav and next.wav, listed in test.tsv. All the prompts are under sounds/.
 class Prompts : public Scratch {
  public:
+  std::string model_used = "model";  // by `results`
+
   Prompts() {
     must(fmt::format(R"(ln -s /usr/share/asterisk/sounds/en_US_f_Allison sounds
       cp sounds/vm-delete.wav delete.wav; cp sounds/vm-next.wav next.wav; cp {0}/voicemail.gram gram
@@ -40,7 +43,7 @@ class Prompts : public Scratch {
   }
 
   std::vector<Json> results(const std::string& command, int status = 0) const {
-    const Outcome outcome = attempt(command + " -m model --format json");
+    const Outcome outcome = attempt(command + " --format json -m " + model_used);
     BOOST_TEST_REQUIRE(outcome.status == status, command << '\n' << outcome.err);
     std::vector<Json> objects;
     for (const std::string_view line : split_lines(outcome.out)) objects.push_back(Json::parse(line));
@@ -84,45 +87,72 @@ BOOST_FIXTURE_TEST_CASE(threads_change_neither_the_model_nor_the_results, Prompt
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(any_rate_encoding_or_level_gives_the_same_words, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_any_rate_encoding_or_level_gives_the_same_words, Prompts) {
   must(R"(mkdir all; cd all; cp ../delete.wav plain.wav
     make() { sox -R -V1 plain.wav "$@"; }
     make -r 16k 16k.wav; make -r 44.1k -c 2 stereo.wav; make -b 24 24-bit.wav; make -e float float.wav
     make -e mu-law mu-law.wav; make -e a-law a-law.wav; make -e gsm gsm.wav; make lossless.flac
     make -D zeros.wav pad 0.5 0.5; make quiet.wav gain -30; make clipped.wav gain 15
     make -D long.wav pad 0 9; head -c $(wc -c <plain.wav) long.wav >overstated.wav; rm long.wav)");
-  const std::vector<Json> all = results("tsebe decode -g gram all");
-  BOOST_TEST(all.size() == 13);
-  for (const Json& result : all) BOOST_TEST((result["text"] == kDelete && result["value"] == "7"), result);
+  for (const std::string& each : kModels) {
+    model_used = each;
+    const std::vector<Json> all = results("tsebe decode -g gram all");
+    BOOST_TEST(all.size() == 13);
+    for (const Json& result : all)
+      BOOST_TEST((result["text"] == kDelete && result["value"] == "7"), each << result);
+  }
 }
 
-BOOST_FIXTURE_TEST_CASE(silence_is_no_input_and_a_scrap_of_speech_says_why_it_is_no_match, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_silence_is_no_input_and_a_scrap_of_speech_says_why_it_is_no_match, Prompts) {
   must(R"(sox -D -n -r 8k -b 16 zeros.wav trim 0 2; sox -R -n -r 8k -b 16 hiss.wav synth 2 whitenoise gain -60
     sox delete.wav scrap.wav trim 0.1 0.1)");
   write("ten.gram", "( ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN )");
-  const std::vector<Json> all = results("tsebe decode -g ten.gram zeros.wav hiss.wav scrap.wav");
-  BOOST_TEST_REQUIRE(all.size() == 3);
-  BOOST_TEST((all[0]["status"] == "no-input" && all[1]["status"] == "no-input"), all[0] << all[1]);
-  BOOST_TEST((all[2]["status"] == "no-match" && all[2]["text"].get<std::string>().empty()), all[2]);
-  BOOST_TEST(contains(all[2].value("reason", ""), "0.10 s"), all[2]);
+  for (const std::string& each : kModels) {
+    model_used = each;
+    const std::vector<Json> all = results("tsebe decode -g ten.gram zeros.wav hiss.wav scrap.wav");
+    BOOST_TEST_REQUIRE(all.size() == 3);
+    BOOST_TEST((all[0]["status"] == "no-input" && all[1]["status"] == "no-input"), all[0] << all[1]);
+    BOOST_TEST((all[2]["status"] == "no-match" && all[2]["text"].get<std::string>().empty()), all[2]);
+    BOOST_TEST(contains(all[2].value("reason", ""), "0.10 s"), all[2]);
+  }
 }
 
-BOOST_FIXTURE_TEST_CASE(noise_music_and_other_words_are_refused_unless_the_threshold_is_zero, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_noise_music_and_other_words_are_refused_unless_the_threshold_is_zero,
+                        Prompts) {
   must(R"(mkdir odd; cp sounds/vm-goodbye.wav sounds/vm-password.wav odd; cd odd
     make() { sox -R -n -r 8k -b 16 "$@" gain -10 pad 0.4 0.4 dither -p 10; }
     make burst.wav synth 0.3 whitenoise; make music.wav synth 0.4 pluck C4 pluck E4 pluck G4 remix - repeat 3
     sox -R -n -r 8k -b 16 hiss.wav synth 2 whitenoise gain -60)");
   const std::string decode = "tsebe decode odd -g " + shell_word(source_path("grammars/digits.gram"));
-  const std::vector<Json> refused = results(decode);
-  const std::vector<Json> taken = results(decode + " --reject 0");
-  BOOST_TEST_REQUIRE((refused.size() == 5 && taken.size() == 5));
-  for (std::size_t i = 0; i < taken.size(); ++i) BOOST_TEST_CONTEXT(refused[i] << taken[i]) {
-      BOOST_TEST((refused[i]["status"] == "no-match" || refused[i]["status"] == "no-input"));
-      BOOST_TEST((refused[i]["text"].get<std::string>().empty() && refused[i]["words"].empty()));
-      BOOST_TEST((taken[i]["status"] == "match" && taken[i]["confidence"] < 0.5));
-      if (refused[i]["id"] != "hiss")
-        BOOST_TEST(refused[i]["alternatives"].at(0)["text"] == taken[i]["text"]);
-    }
+  for (const std::string& each : kModels) {
+    model_used = each;
+    const std::vector<Json> refused = results(decode);
+    const std::vector<Json> taken = results(decode + " --reject 0");
+    BOOST_TEST_REQUIRE((refused.size() == 5 && taken.size() == 5));
+    for (std::size_t i = 0; i < taken.size(); ++i) BOOST_TEST_CONTEXT(each << refused[i] << taken[i]) {
+        BOOST_TEST((refused[i]["status"] == "no-match" || refused[i]["status"] == "no-input"));
+        BOOST_TEST((refused[i]["text"].get<std::string>().empty() && refused[i]["words"].empty()));
+        BOOST_TEST((taken[i]["status"] == "match" && taken[i]["confidence"] < 0.5));
+        if (refused[i]["status"] == "no-match")
+          BOOST_TEST(refused[i]["alternatives"].at(0)["text"] == taken[i]["text"]);
+      }
+  }
+}
+
+// Each has a pitch, and is about as long as "ee".
+BOOST_FIXTURE_TEST_CASE(reported_a_beep_or_a_note_is_no_answer, Prompts) {
+  must(R"(mkdir tones; cd tones
+    make() { sox -R -V1 -n -r 8k -b 16 "$@" gain -10 pad 0.3 0.3 dither -p 10; }
+    for hz in 220 330 425 494 1000 2100; do
+      make beep$hz.wav synth 0.4 sine $hz
+      for voice in sine square sawtooth; do make $voice$hz.wav synth 0.5 $voice $hz fade 0.02 0.5 0.3; done
+    done)");
+  for (const std::string& each : kModels) {
+    model_used = each;
+    const std::vector<Json> all = results("tsebe decode -g builtin:boolean tones");
+    BOOST_TEST(all.size() == 24);
+    for (const Json& result : all) BOOST_TEST(result["status"] != "match", each << result);
+  }
 }
 
 BOOST_FIXTURE_TEST_CASE(a_threshold_applies_to_the_confidence_that_is_shown, Prompts) {
@@ -192,18 +222,20 @@ BOOST_FIXTURE_TEST_CASE(namesakes_and_sound_alikes_share_a_match_by_their_weight
   BOOST_TEST(result("Eight Four\nNine One\nAte Four\n", "")["alternatives"].size() == 1);
 }
 
-BOOST_FIXTURE_TEST_CASE(the_search_keeps_to_the_grammar_and_reaches_its_end, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_the_search_keeps_to_the_grammar_and_reaches_its_end, Prompts) {
   must("sox sounds/digits/1.wav sounds/digits/4.wav mixed.wav");
   BOOST_TEST(heard("( ( ONE | THREE ) ( TWO | FOUR ) )", "mixed.wav") == "ONE FOUR");
   const std::string forced = heard("( ONE TWO | THREE FOUR )", "mixed.wav");
   BOOST_TEST((forced == "ONE TWO" || forced == "THREE FOUR" || forced.empty()), forced);
 
   BOOST_TEST(heard("( " + kDelete + " )", "delete.wav --beam 8") == kDelete);  // only a retry gets there
-  for (const Json& result : results("tsebe decode -g gram test.tsv --beam 1"))
+  const std::vector<Json> narrow = results("tsebe decode -g gram test.tsv --beam 1");
+  BOOST_TEST(narrow.size() == 2);
+  for (const Json& result : narrow)
     BOOST_TEST((result["status"] == "match" || contains(result.value("reason", ""), "beam")), result);
 }
 
-BOOST_FIXTURE_TEST_CASE(words_with_unseen_triphones_are_recognised_and_digits_have_values, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_words_with_unseen_triphones_are_recognised_and_digits_have_values, Prompts) {
   BOOST_TEST(attempt("cut -f 4 train.tsv | grep -E 'zulu|foxtrot|whiskey|quebec'").status == 1);
   for (const std::string word : {"zulu", "foxtrot", "whiskey", "quebec"})
     BOOST_TEST(heard("( zulu | foxtrot | whiskey | quebec | seven | message )",
@@ -214,7 +246,7 @@ BOOST_FIXTURE_TEST_CASE(words_with_unseen_triphones_are_recognised_and_digits_ha
   BOOST_TEST(results("tsebe decode code.wav -g " + digits).at(0)["value"] == "0822");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_users_dictionary_is_read_as_meant, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_a_users_dictionary_is_read_as_meant, Prompts) {
   // The spellings give no hint of the sounds, which are those of "third" and "seven".
   write("english.dict", "zzz T 3: d\n'n s E v @ n\naaa m E s I dZ\n");
   const std::string grammar = "( aaa | 'n | zzz )";
@@ -230,7 +262,7 @@ BOOST_FIXTURE_TEST_CASE(a_users_dictionary_is_read_as_meant, Prompts) {
   BOOST_TEST(word.at("word").get<std::string>() + phones == "'n 3: 9 2");
 }
 
-BOOST_FIXTURE_TEST_CASE(one_error_lists_every_word_that_cannot_be_pronounced, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_one_error_lists_every_word_that_cannot_be_pronounced, Prompts) {
   write("odd.gram", "( ONE |\n41 |\n42 |\n43 |\n44 |\n45 )");
   write("odd.tsv", "audio,text\ndelete.wav,41\nnext.wav,42\ndelete.wav,43\nnext.wav,44\nnext.wav,one 45\n");
   for (const auto& [command, file] : {std::pair("tsebe decode -m model delete.wav -g odd.gram", "odd.gram"),
@@ -242,7 +274,7 @@ BOOST_FIXTURE_TEST_CASE(one_error_lists_every_word_that_cannot_be_pronounced, Pr
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(training_ends_and_names_the_utterances_that_it_could_not_use, Prompts) {
+BOOST_FIXTURE_TEST_CASE(reported_training_ends_and_names_the_utterances_that_it_could_not_use, Prompts) {
   write("junk.wav", "not audio");
   write("bad.tsv",
         "id,audio,languages,text\nunreadable,junk.wav,eng,one\nabsent,nowhere.wav,eng,two\n"

@@ -14,7 +14,7 @@ BOOST_AUTO_TEST_CASE(score_gives_the_figures_of_the_paper) {
                       "WORD: %Corr=83.05, Acc=76.27 [H=49, D=0, S=10, I=4, N=59]\n"));
 }
 
-BOOST_AUTO_TEST_CASE(score_counts_every_reference_by_id) {
+BOOST_AUTO_TEST_CASE(reported_score_counts_every_reference_by_id) {
   const Scratch scratch;
   scratch.write("ref.csv", "\uFEFFaudio,text\r\na.wav,\"Šupa, 7 o.\"\r\nb.wav,\r\n\r\nc.wav,not heard");
   scratch.write("hyp", "<s> uh </s> (b)\nSENT-START \\305\\241upa sp 7 OH (a)\n");

@@ -48,9 +48,10 @@ bool slowly_valid(const std::string& id) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(numbers_have_their_values_however_they_are_said) {
+BOOST_AUTO_TEST_CASE(reported_numbers_have_their_values_however_they_are_said) {
   check_values(load_grammar("builtin:digits"), {{"oh eight double two", "0822"},
                                                 {"triple šupa nought double lefela", "777000"},
+                                                {"treble four a hundred and five", "444105"},
                                                 {"twenty-five", "25"},
                                                 {"twenty five sixty oh twelve", "2560012"},
                                                 {"eight hundred", "800"},

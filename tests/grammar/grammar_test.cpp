@@ -232,7 +232,7 @@ BOOST_AUTO_TEST_CASE(a_fault_shows_its_line_with_a_caret_under_the_character) {
   BOOST_TEST(fault("(" + repeat("š{0} ", 5000) + "$b)").size() < 400);
 }
 
-BOOST_AUTO_TEST_CASE(syntax_errors_name_the_place_and_the_cause) {
+BOOST_AUTO_TEST_CASE(reported_syntax_errors_name_the_place_and_the_cause) {
   check_fault(repeat("$v{0} = A;\n", 39) + "$a = A | B\n$b = C;\n( $b )",
               {"g:40:11: missing ;", "$a = A | B"});
   check_fault("$a = A | B\n\n( $a )\n", {"g:1:11: missing ;"});
@@ -270,7 +270,7 @@ BOOST_AUTO_TEST_CASE(grammars_past_the_limits_are_refused) {
   BOOST_TEST(listing(std::string(200, '(') + "A" + std::string(200, ')')) == "A\n");
 }
 
-BOOST_AUTO_TEST_CASE(large_grammars_stay_linear) {
+BOOST_AUTO_TEST_CASE(reported_large_grammars_stay_linear) {
   const WordNetwork names = parse(compiled("( " + repeat("w{0}%{0} | ", 100'000) + "last )"));
   BOOST_TEST(names.node_count == 2);
   BOOST_TEST(Acceptor(names).accept(parse_sentence("W77777")).value == "77777");
@@ -288,11 +288,11 @@ BOOST_AUTO_TEST_CASE(alternatives_are_parallel_arcs_in_written_order) {
   BOOST_TEST(to_string(network.words[0].place) == "g:1:6");
 }
 
-BOOST_AUTO_TEST_CASE(spellings_of_one_word_are_one_word) {
+BOOST_AUTO_TEST_CASE(reported_spellings_of_one_word_are_one_word) {
   BOOST_TEST(listing("( šupa | ŠUPA | s\u030Cupa | \\305\\241upa )") == "šupa\n");
 }
 
-BOOST_AUTO_TEST_CASE(alternatives_do_not_leak_into_each_other) {
+BOOST_AUTO_TEST_CASE(reported_alternatives_do_not_leak_into_each_other) {
   BOOST_TEST(value("( a b | <one|two> c )", "one a b") == "refused at 1");
   BOOST_TEST(value("( a b | c d )", "a d") == "refused at 1");
   BOOST_TEST(value("( a b | c d )", "a") == "refused at 1");
@@ -319,7 +319,7 @@ BOOST_AUTO_TEST_CASE(a_sentence_network_holds_its_one_sentence) {
   BOOST_TEST(list_sentences(sentence_network({}), {}, "g") == "\n");
 }
 
-BOOST_AUTO_TEST_CASE(slf_keeps_markers_odd_words_and_weights) {
+BOOST_AUTO_TEST_CASE(reported_slf_keeps_markers_odd_words_and_weights) {
   BOOST_TEST(
       compiled("( SENT-START 'n@nso%1 )") ==
       "VERSION=1.0\nN=7 L=6\nI=0 W=!NULL\nI=1 W=!NULL\nI=2 W=!NULL\nI=3 W=!NULL\nI=4 W=SENT-START\n"
@@ -405,4 +405,5 @@ BOOST_AUTO_TEST_CASE(listing_refuses_only_what_is_really_too_long) {
 BOOST_AUTO_TEST_CASE(a_drawing_keeps_words_as_text) {
   BOOST_TEST(contains(draw_network(parse(R"(( a"\] | \\N | &lt\; ))")), R"([label="a\"]\n\\N\n&amp;lt;"])"));
   BOOST_TEST(contains(draw_network(parse("( " + repeat("w{0} | ", 99) + "z )")), "w30\\n(and 70 more)"));
+  BOOST_TEST(contains(draw_network(parse("( " + repeat("š", 9000) + " )")), '"' + repeat("š", 100) + "…\""));
 }

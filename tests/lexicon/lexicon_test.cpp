@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(every_notation_and_way_of_saving_gives_the_same_phones) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_caron_is_the_same_however_it_is_encoded) {
+BOOST_AUTO_TEST_CASE(reported_a_caron_is_the_same_however_it_is_encoded) {
   const Lexicon lexicon = with_dictionary("\\305\\241upa S u p_h a", "nso");
   for (const auto* word : {"šupa", "ŠUPA", "s\u030Cupa"}) BOOST_TEST(said(lexicon, word) == "nso: sh u ph a");
 }

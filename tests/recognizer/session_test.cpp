@@ -120,7 +120,7 @@ Events press(Session& session, std::string_view keys) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(six_seconds_of_silence_are_no_input_once_the_timers_start) {
+BOOST_AUTO_TEST_CASE(reported_six_seconds_of_silence_are_no_input_once_the_timers_start) {
   for (const float hiss : {0, 10, 1000}) {
     const Events events = Session(grammar(kLoop), 8000).push(Line{.hiss = hiss}.pause(6).samples());
     BOOST_TEST_REQUIRE(events.size() == 1);
@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(six_seconds_of_silence_are_no_input_once_the_timers_start) 
   BOOST_TEST(std::abs(first_end(session.push(Line().pause(6).samples())).seconds - 11) < 0.03);
 }
 
-BOOST_AUTO_TEST_CASE(speech_that_starts_just_before_the_no_input_timer_ends_is_heard_whole) {
+BOOST_AUTO_TEST_CASE(reported_speech_that_starts_just_before_the_no_input_timer_ends_is_heard_whole) {
   const Line line = Line().pause(4.9).say("6215").pause(2);
   const Events events = Session(grammar(kFour), 8000).push(line.samples());
   BOOST_TEST((events.at(0).kind == Kind::kStart));
@@ -181,7 +181,7 @@ BOOST_AUTO_TEST_CASE(a_display_gets_words_while_they_are_spoken) {
   BOOST_TEST(to_string(partials.back().result.best) == "FOUR ONE SEVEN TWO FIVE");
 }
 
-BOOST_AUTO_TEST_CASE(a_caller_who_stops_a_word_short_gets_no_match_with_the_words_so_far) {
+BOOST_AUTO_TEST_CASE(reported_a_caller_who_stops_a_word_short_gets_no_match_with_the_words_so_far) {
   const TurnEvent end = first_turn(kFour, Line().pause(1).say("415").pause(2));
   BOOST_TEST(outcome(end) == "partial-match ");
   BOOST_TEST(to_string(end.result.status) == "no-match");
@@ -204,7 +204,7 @@ BOOST_AUTO_TEST_CASE(a_turn_ends_at_its_maximum_length) {
              "no-match-maxtime ");
 }
 
-BOOST_AUTO_TEST_CASE(a_new_prompt_has_its_own_grammar) {
+BOOST_AUTO_TEST_CASE(reported_a_new_prompt_has_its_own_grammar) {
   Session session(grammar(kFour), 8000);
   BOOST_TEST(outcome(first_end(session.push(Line().say("1234").pause(1).samples()))) == "success 1234");
   session.listen(grammar("YES%y | NO%n"));
@@ -311,6 +311,10 @@ BOOST_AUTO_TEST_CASE(keys_answer_a_grammar_by_its_values) {
   BOOST_TEST(keyed("builtin:za-id", "8001015009087") == "success 8001015009087");
   BOOST_TEST(keyed("builtin:za-id", "8001015009088") == "no-match ");
   BOOST_TEST(keyed("YES | NO", "1") == "no-match ");
+  BOOST_TEST(keyed("builtin:boolean", "1") == "success true");
+  BOOST_TEST(keyed("builtin:boolean", "2") == "success false");
+  BOOST_TEST(keyed("builtin:boolean", "3") == "no-match ");
+  BOOST_TEST(keyed("YES%true | $d", "1") == "success 1");
   BOOST_TEST(keyed(kLoop, std::string(256, '1')) == "success " + std::string(256, '1'));
 
   Session session(grammar(kLoop), 8000, {.key_seconds = 2});

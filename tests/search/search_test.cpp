@@ -400,7 +400,7 @@ BOOST_AUTO_TEST_CASE(chunks_and_garbage_collection_change_no_path) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_beam_too_narrow_to_reach_the_end_is_widened) {
+BOOST_AUTO_TEST_CASE(reported_a_beam_too_narrow_to_reach_the_end_is_widened) {
   int rescued = 0;
   for (int seed = 2; seed < 200; seed += 4) {
     const Problem problem(seed, 12);

@@ -96,13 +96,13 @@ class Calls(unittest.IsolatedAsyncioTestCase):
         self.assertEqual((result["text"], result["status"]), ("", "no-match"))
         self.assertEqual(result["alternatives"][0]["text"].upper(), "FOUR TWO NINE")
 
-    async def test_grammar_changes_between_prompts(self):
+    async def test_reported_grammar_changes_between_prompts(self):
         async with server.call() as call:
             self.assertEqual(finals(await stream(call, say("42") + quiet(2)))[0]["value"], "42")
             await configure(call, grammar="yes no")
             self.assertEqual(finals(await stream(call, prompt("vm-no") + quiet(2)))[0]["text"], "NO")
 
-    async def test_stray_text_gets_an_error_and_eof_needs_no_spaces(self):
+    async def test_reported_stray_text_gets_an_error_and_eof_needs_no_spaces(self):
         async with server.call() as call:
             for text in "hello", "[1]", "{}", '{"dtmf": "x"}', '{"dtmf":' + 10**5 * "[" + 10**5 * "]" + "}":
                 self.assertIn("error", await ask(call, text))
