@@ -8,6 +8,7 @@
 #include <memory>
 #include <system_error>
 
+#include "base/code_fence.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -55,9 +56,9 @@ std::string read_text(const Path& path) {
   text.erase(0, text.size() - without_byte_order_mark(text).size());
   if (const std::size_t good = utf8_prefix_size(text); good < text.size()) {
     const int line = 1 + std::count(text.begin(), text.begin() + good, '\n');
-    throw Error({path, line}, "not UTF-8 text; save the file as UTF-8");
+    throw Error({path, line}, R"(not UTF-8 text; save the file as UTF-8 (in Excel, choose "CSV UTF-8"))");
   }
-  return text;
+  return without_code_fence(std::move(text));
 }
 
 }  // namespace tsebe

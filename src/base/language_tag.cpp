@@ -1,7 +1,10 @@
 #include "base/language_tag.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace tsebe {
@@ -34,6 +37,21 @@ std::optional<std::string> language_of_tag(std::string_view tag) {
   const std::size_t at = kLongCodes.find(code + ':');
   if (code.size() != 2 || at == std::string_view::npos) return std::nullopt;
   return std::string(kLongCodes.substr(at + 3, 3));
+}
+
+std::vector<std::string> languages_of(std::string_view cell) {
+  std::string spaced(cell);
+  std::ranges::replace(spaced, ',', ' ');
+  std::vector<std::string> codes;
+  for (const std::string_view tag : split_words(spaced)) {
+    const auto code = language_of_tag(tag);
+    if (!code)
+      throw Error(fmt::format(
+          "\"{}\" is no language code, such as nso or eng; write codes, or rename the column to ignore it",
+          tag));
+    codes.push_back(code->empty() ? fold(tag.substr(0, 3)) : *code);
+  }
+  return codes;
 }
 
 }  // namespace tsebe

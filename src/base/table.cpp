@@ -2,181 +2,237 @@
 
 #include <fmt/format.h>
 
-#include <optional>
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <cmath>
+#include <unordered_map>
 
+#include "base/csv.h"
 #include "base/text.h"
 
 namespace tsebe {
 namespace {
 
-constexpr std::size_t kMaxHeaderLine = 100;
-constexpr std::size_t kMaxColumns = 1000;
-constexpr auto kNone = std::string_view::npos;
+using Text = std::string_view;
 
-// Takes rows off the front of a text.
-class RowReader {
+constexpr int kMaxHeaderRow = 100;
+constexpr std::size_t kMaxFaults = 20;
+constexpr std::size_t kMaxFooterRows = 10;
+constexpr auto kTotals = std::to_array<Text>({"total", "totals", "subtotal", "grandtotal"});
+constexpr auto kSpreadsheetErrors =
+    std::to_array<Text>({"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"});
+
+bool has_digit(Text cell) {
+  return std::ranges::any_of(cell, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+bool has_letter(Text cell) {
+  return std::ranges::any_of(cell, [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; });
+}
+
+std::vector<Text> names_of(const Column& column) {
+  std::vector<Text> names = split_words(column.synonyms);
+  names.insert(names.begin(), column.name);
+  return names;
+}
+
+// Tells a header from other rows.
+class KnownColumns {
  public:
-  RowReader(std::string_view text, char separator, int line)
-      : text_(text), separator_(separator), line_(line) {}
-
-  bool done() const { return text_.empty(); }
-  bool met_open_quote() const { return open_quote_; }
-
-  TableRow take_row() {
-    TableRow row{line_};
-    open_quote_ = false;
-    do {
-      auto quoted = take_quoted();
-      row.cells.emplace_back(trim(quoted ? *quoted : take_plain()));
-    } while (skip(separator_));
-    skip('\r');
-    skip('\n');
-    ++line_;
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-    return row;
+  explicit KnownColumns(const std::vector<Column>& known) {
+    for (std::size_t i = 0; i < known.size(); ++i)
+      for (const Text name : names_of(known[i])) numbers_.emplace(name, i);
   }
 
-  std::vector<std::string> take_header() {
-    std::vector<std::string> names = take_row().cells;
-    one_column_ = names.size() == 1;
-    return names;
+  std::size_t count_in(const CsvRow& row) const {
+    std::bitset<32> named;
+    for (const std::string& cell : row.cells)
+      if (const auto found = numbers_.find(heading_key(cell)); found != numbers_.end())
+        named.set(found->second);
+    return named.count();
+  }
+
+  // Unlike a title or a row of data, which may hold a column's name by chance.
+  bool is_surely_header(const CsvRow& row) const {
+    return row.width > 1 && std::ranges::none_of(row.cells, has_digit) &&
+           count_in(row) > std::max<std::size_t>(1, row.width / 2);
   }
 
  private:
-  bool ends_cell(char c) const { return c == separator_ || c == '\n' || c == '\r'; }
-
-  bool skip(char c) {
-    if (!text_.starts_with(c)) return false;
-    text_.remove_prefix(1);
-    return true;
-  }
-
-  std::string_view take_plain() {
-    const auto size = std::ranges::find_if(text_, [&](char c) { return ends_cell(c); }) - text_.begin();
-    const std::string_view cell = text_.substr(0, size);
-    text_.remove_prefix(size);
-    return cell;
-  }
-
-  // Quotes are the cell's own text unless they enclose all of it.
-  std::optional<std::string> take_quoted() {
-    while (skip(' ')) continue;
-    if (!text_.starts_with('"')) return std::nullopt;
-    std::size_t close = text_.find('"', 1);
-    while (close != kNone && text_.substr(close).starts_with("\"\"")) close = text_.find('"', close + 2);
-    const std::string_view inside = text_.substr(1, close - 1);
-    const std::size_t end = close == kNone ? kNone : text_.find_first_not_of(' ', close + 1);
-    const bool spans_lines = inside.find_first_of("\r\n") != kNone;
-    const bool closed = close != kNone && (end == kNone || ends_cell(text_[end]));
-    // Most tab-separated files quote nothing, so there a quote never runs on into another row's cells.
-    if (separator_ == '\t' && spans_lines && (one_column_ || inside.find('\t') != kNone)) return std::nullopt;
-    if (!closed) {
-      open_quote_ |= separator_ != '\t' && (spans_lines || close == kNone);
-      return std::nullopt;
-    }
-    if (spans_lines) line_ += split_lines(text_.substr(0, close + 1)).size() - 1;
-    text_.remove_prefix(std::min(end, text_.size()));
-    std::string cell;
-    for (std::size_t i = 0; i < inside.size(); i += inside[i] == '"' ? 2 : 1) cell += inside[i];
-    return cell;
-  }
-
-  std::string_view text_;
-  char separator_;
-  int line_;
-  bool open_quote_ = false;
-  bool one_column_ = false;
+  std::unordered_map<Text, std::size_t> numbers_;
 };
 
-struct Header {
-  int line = 0;
-  char separator = '\t';
-  std::size_t offset = 0;
-};
-
-std::ptrdiff_t count_named(const TableRow& row, const ColumnNames& known) {
-  return std::ranges::count_if(known, [&](auto name) { return std::ranges::count(row.cells, name); });
-}
-
-// Unlike a title or a row of data, which may hold a column's name by chance.
-bool is_surely_header(const TableRow& row, const ColumnNames& known) {
-  return count_named(row, known) > std::max<std::ptrdiff_t>(1, row.cells.size() / 2);
-}
-
-Header find_header(std::string_view text, const ColumnNames& known) {
-  Header best;
-  std::ptrdiff_t most = 0;
-  std::string separators = "\t,;";
-  const auto lines = split_lines(text);
-  for (int i = 0; i < std::min(lines.size(), kMaxHeaderLine); ++i) {
-    if (i == 0 && lines[i].size() == 5 && lines[i].starts_with("sep=")) separators = lines[i].back();
-    for (const char separator : separators) {
-      TableRow row = RowReader(lines[i], separator, i + 1).take_row();
-      for (std::string& cell : row.cells) cell = fold(cell);
-      const auto named = count_named(row, known);
-      if (named <= most) continue;
-      most = named;
-      best = {i + 1, separator, static_cast<std::size_t>(lines[i].data() - text.data())};
-      if (is_surely_header(row, known)) return best;
+// A reader that stands before the header. A lone cell, such as "Names", may be only a title.
+std::optional<CsvReader> find_header(Text text, const KnownColumns& known) {
+  const Text first_line = text.substr(0, 6).substr(0, text.substr(0, 6).find_first_of("\r\n"));
+  std::vector<CsvReader> readers;
+  for (const char separator :
+       first_line.size() == 5 && text.starts_with("sep=") ? text.substr(4, 1) : "\t,;|")
+    readers.emplace_back(text, separator, 1);
+  std::optional<CsvReader> best;
+  std::pair<std::size_t, bool> best_rank;
+  for (int i = 0; i < kMaxHeaderRow; ++i) {
+    for (CsvReader& reader : readers) {
+      const CsvReader before = reader;
+      const CsvRow row = reader.take_row();
+      const std::pair rank(known.count_in(row), row.width > 1);
+      if (rank.first == 0 || rank <= best_rank) continue;
+      if (known.is_surely_header(row)) return before;
+      best = before;
+      best_rank = rank;
     }
   }
   return best;
 }
 
+bool is_filled(const std::string& cell) { return !cell.empty(); }
+
+// The dashes under a header in Markdown or a database's listing.
+bool is_rule(const CsvRow& row) {
+  const auto is_dashes = [](Text cell) { return cell.find_first_not_of("-:+") == Text::npos; };
+  return std::ranges::all_of(row.cells, is_dashes) && row.cells.back().find("--") != Text::npos;
+}
+
+// "Total", and then only figures.
+bool is_total(const CsvRow& row) {
+  const auto label = std::ranges::find_if(row.cells, is_filled);
+  return label != row.cells.end() && std::none_of(label + 1, row.cells.end(), has_letter) &&
+         std::ranges::count(kTotals, heading_key(Text(*label).substr(0, label->find(':')))) > 0;
+}
+
 }  // namespace
 
-std::string_view Table::cell(const TableRow& row, std::string_view column) const {
-  const auto found = std::ranges::find(columns, column);
-  return found == columns.end() ? std::string_view() : row.cells[found - columns.begin()];
+std::string heading_key(Text heading) {
+  std::string key = fold(heading);
+  std::erase_if(key, [](char c) { return Text(" _-.()[]*\r\n").find(c) != Text::npos; });
+  return key;
 }
 
-Table parse_table(std::string_view text, const std::string& file, const ColumnNames& known,
-                  std::vector<std::string>& faults) {
-  const Header header = find_header(text, known);
-  Table table{{file, header.line}};
-  if (header.line == 0) return table;
-  RowReader reader(text.substr(header.offset), header.separator, header.line);
-  const std::vector<std::string> names = reader.take_header();
-  if (names.size() > kMaxColumns)
-    throw Error(table.header, fmt::format("more than the limit of {} columns", kMaxColumns));
-  for (const std::string& name : names) table.columns.push_back(fold(name));
-  for (const std::string_view name : known)
-    if (std::ranges::count(table.columns, name) > 1)
-      faults.push_back(describe(table.header, fmt::format("two columns are named \"{}\"", name)));
+bool could_part_thousands(Text number, char mark) {
+  const std::size_t at = number.find(mark);
+  return at >= 1 && at <= 3 && number.size() == at + 4 && number[0] != '0';
+}
 
-  while (!reader.done()) {
-    TableRow row = reader.take_row();
-    const bool repeats_header = names.size() > 1 && row.cells == names;  // as in files joined end to end
-    if (row.cells.empty() || repeats_header) continue;
-    if (reader.met_open_quote()) {
-      faults.push_back(describe(table.place(row), "a double quote opens a cell, but none closes it"));
-    } else if (is_surely_header(row, known)) {
-      faults.push_back(
-          describe(table.place(row), "a second header with other columns; keep such tables apart"));
-      break;
-    } else if (row.cells.size() > names.size()) {
-      faults.push_back(describe(
-          table.place(row),
-          fmt::format("{} cells, but the header names {}; put double quotes around a cell that holds {:?}",
-                      row.cells.size(), names.size(), header.separator)));
-    } else {
-      row.cells.resize(names.size());
-      table.rows.push_back(std::move(row));
-    }
+Table::Table(Text text, const std::string& file, std::vector<Column> known)
+    : known_(std::move(known)), header_{file} {
+  std::optional<CsvReader> reader = find_header(without_byte_order_mark(text), KnownColumns(known_));
+  if (!reader) return;
+  from_header_ = reader->rest();
+  separator_ = reader->separator();
+  const CsvRow row = reader->take_row();
+  header_.line = row.line;
+  std::vector<std::string> keys;
+  for (const std::string& heading : row.cells) {
+    columns_.push_back(fold(heading));
+    keys.push_back(heading_key(heading));
   }
-  return table;
+  for (const Column& column : known_) {
+    const std::vector<Text> names = names_of(column);
+    const auto chosen = std::ranges::find_first_of(names, keys);
+    for (std::size_t i = 0; chosen != names.end() && i < keys.size(); ++i)
+      if (keys[i] == *chosen) columns_[i] = column.name;
+  }
+  for (std::size_t i = 0; i < columns_.size(); ++i) indices_.emplace(columns_[i], i);
 }
 
-Table read_table(const Path& path, const ColumnNames& required, const ColumnNames& optional) {
-  ColumnNames known = required;
-  known.insert(known.end(), optional.begin(), optional.end());
+std::vector<std::string> Table::read_rows(const std::function<void(Row&)>& visit, const Warn& warn) const {
+  CsvReader reader(from_header_, separator_, header_.line);
+  const CsvRow header = reader.take_row();
+  if (header.width == 1) reader.expect_one_column();
   std::vector<std::string> faults;
-  Table table = parse_table(read_text(path), path, known, faults);
-  for (const std::string_view name : required)
-    if (!table.has(name))
-      faults.push_back(describe(table.header, fmt::format("no column is named \"{}\"", name)));
-  throw_if_any(faults);
-  return table;
+  const auto fault = [&](int line, Text cause) { faults.push_back(describe({header_.file, line}, cause)); };
+  if (header.width > kMaxColumns)
+    fault(header.line, fmt::format("more than the limit of {} columns", kMaxColumns));
+  for (const Column& column : known_)
+    if (std::ranges::count(columns_, column.name) > 1)
+      fault(header.line, fmt::format("two columns are named \"{}\"", column.name));
+  if (!faults.empty()) return faults;
+
+  Row shown(*this);
+  const auto show = [&](CsvRow& row) {
+    if (row.open_quote) return fault(row.line, "a double quote opens a cell, but none closes it");
+    if (row.width > header.width)
+      return fault(
+          row.line,
+          fmt::format("{} cells, but the header names {}; put double quotes around a cell that holds {:?}",
+                      row.width, header.width, separator_));
+    shown.line_ = row.line;
+    shown.cells_ = std::move(row.cells);
+    try {
+      visit(shown);
+    } catch (const Error& error) {
+      fault(row.line, error.what());
+    }
+  };
+  const KnownColumns known(known_);
+  std::vector<CsvRow> held;  // a total is known for one only if no more than a footer follows it
+  while (!reader.rest().empty() && faults.size() < kMaxFaults) {
+    CsvRow row = reader.take_row();
+    if (row.width == 0 || (row.width == row.cells.size() && is_rule(row))) continue;
+    if (header.width > 1 && row.cells == header.cells) continue;  // as in files joined end to end
+    if (known.is_surely_header(row)) {
+      fault(row.line, "a second header with other columns; keep such tables apart");
+      return faults;
+    }
+    const bool is_footer = !held.empty() && std::ranges::count_if(row.cells, is_filled) == 1;
+    const bool may_end = header.width > 1 && (is_footer || is_total(row));
+    held.push_back(std::move(row));
+    if (may_end && held.size() <= kMaxFooterRows) continue;
+    std::ranges::for_each(held, show);
+    held.clear();
+  }
+  if (warn && !held.empty())
+    warn(describe({header_.file, held[0].line},
+                  "this row is taken for a total, and the table ends above it; if it is data, move it up"));
+  if (!trim(reader.rest()).empty())
+    faults.emplace_back("the rest of the table is not read until these are fixed");
+  if (shown.comma_.seen && !shown.point_.doubt.empty()) faults.push_back(shown.point_.doubt);
+  if (shown.point_.seen && !shown.comma_.doubt.empty()) faults.push_back(shown.comma_.doubt);
+  return faults;
+}
+
+Text Table::Row::cell(Text column) const {
+  const auto found = table_.indices_.find(column);
+  return found == table_.indices_.end() || found->second >= cells_.size() ? Text() : cells_[found->second];
+}
+
+Error Table::Row::error(Text column, Text cause) const {
+  return Error(fmt::format("the {} \"{}\" {}", column, cell(column), cause));
+}
+
+Text Table::Row::text(Text column) const {
+  const Text written = cell(column);
+  if (written.starts_with('#') && std::ranges::count(kSpreadsheetErrors, written) > 0)
+    throw error(column, "is a spreadsheet's error; mend the formula, and save it again");
+  return written;
+}
+
+Text Table::Row::code(Text column) const {
+  const Text written = text(column);
+  const std::size_t mark = written.find("E+");
+  if (mark != Text::npos && mark > 0 && written.find_first_not_of("0123456789.,") == mark)
+    throw error(column, "has lost digits; format its column as text, and save it again");
+  return written;
+}
+
+std::optional<double> Table::Row::number(Text column, Text wanted) {
+  const Text written = text(column);
+  if (written.empty()) return std::nullopt;
+  std::string plain(written);
+  std::ranges::replace(plain, ',', '.');
+  const auto value = parse_number<double>(plain);
+  if (!value || !std::isfinite(*value) || *value < 0) throw error(column, fmt::format("is not {}", wanted));
+  if (const std::size_t at = plain.find('.'); at != Text::npos) {
+    DecimalMark& mark = written[at] == '.' ? point_ : comma_;
+    mark.seen = true;
+    if (mark.doubt.empty() && could_part_thousands(written, written[at]))
+      mark.doubt = describe(place(), error(column,
+                                           "may be in thousands, as other rows have another decimal "
+                                           "mark; use one decimal mark, and none for thousands")
+                                         .what());
+  }
+  return value;
 }
 
 }  // namespace tsebe

@@ -9,8 +9,6 @@
 namespace tsebe {
 namespace {
 
-constexpr std::string_view kNoBreakSpace = "\u00A0";
-
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 const utf8proc_uint8_t* bytes(std::string_view text) {
@@ -24,9 +22,24 @@ std::size_t character_size(std::string_view text) {
   return std::max<utf8proc_ssize_t>(utf8proc_iterate(bytes(text), text.size(), &code), 0);
 }
 
+// Unicode's spaces, and the unseen marks that come with text copied from pages, mail and other files.
+bool is_blank(utf8proc_int32_t code) {
+  return code == 0xA0 || (code >= 0x2000 && code <= 0x200B) || code == 0x200E || code == 0x200F ||
+         (code >= 0x2028 && code <= 0x202F) || code == 0x3000 || code == 0xFEFF;
+}
+
 std::size_t leading_space(std::string_view text) {
-  if (text.starts_with(kNoBreakSpace)) return kNoBreakSpace.size();
-  return !text.empty() && is_space(text.front());
+  if (text.empty() || is_ascii(text.front())) return !text.empty() && is_space(text.front());
+  utf8proc_int32_t code = 0;
+  const auto size = utf8proc_iterate(bytes(text), text.size(), &code);
+  return size > 0 && is_blank(code) ? size : 0;
+}
+
+std::size_t trailing_space(std::string_view text) {
+  if (text.empty() || is_ascii(text.back())) return !text.empty() && is_space(text.back());
+  for (const std::size_t size : {2, 3})
+    if (text.size() >= size && leading_space(text.substr(text.size() - size)) == size) return size;
+  return 0;
 }
 
 }  // namespace
@@ -82,8 +95,7 @@ std::vector<std::string_view> split_characters(std::string_view text) {
 
 std::string_view trim(std::string_view text) {
   while (const std::size_t size = leading_space(text)) text.remove_prefix(size);
-  while (!text.empty() && (is_space(text.back()) || text.ends_with(kNoBreakSpace)))
-    text.remove_suffix(is_space(text.back()) ? 1 : kNoBreakSpace.size());
+  while (const std::size_t size = trailing_space(text)) text.remove_suffix(size);
   return text;
 }
 
@@ -102,7 +114,8 @@ std::string fold(std::string_view word) {
   const auto plain_apostrophe = [](utf8proc_int32_t code, void*) -> utf8proc_int32_t {
     return code == U'’' || code == U'‘' ? '\'' : code;
   };
-  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD |
+                                                      UTF8PROC_IGNORE);
   utf8proc_uint8_t* mapped = nullptr;
   const auto size =
       utf8proc_map_custom(bytes(word), word.size(), &mapped, options, plain_apostrophe, nullptr);

@@ -44,7 +44,7 @@ void BatchOptions::add_to(Command command) {
 }
 
 std::vector<Utterance> BatchOptions::read(std::span<const Path> inputs) const {
-  std::vector<Utterance> utterances = read_inputs(inputs);
+  std::vector<Utterance> utterances = read_inputs(inputs, Purpose::kTesting, tell);
   protect_recordings(output, utterances);
   if (format != "textgrid") return shard.pick(std::move(utterances));
   // A TextGrid holds a whole recording and is named after it, so one shard must have all of that name.

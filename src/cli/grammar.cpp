@@ -8,8 +8,8 @@
 #include "grammar/draw.h"
 #include "grammar/list.h"
 #include "grammar/load.h"
-#include "grammar/name_list.h"
 #include "grammar/slf.h"
+#include "grammar/spoken_name.h"
 
 namespace tsebe::cli {
 namespace {

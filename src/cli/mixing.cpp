@@ -41,10 +41,10 @@ std::vector<Labelling> read_labellings(const Path& input, std::string chosen) {
   std::vector<Labelling> labellings;
   labellings.reserve(columns.size());
   for (const std::string& column : columns)
-    labellings.push_back({column, parse_manifest(text, input, column)});
+    labellings.push_back({column, parse_manifest(text, input, column, labellings.empty() ? tell : Warn())});
   if (columns.empty())
     labellings.push_back({"", is_folder ? read_transcripts(input, Detail::kLanguagesAndTimes)
-                                        : parse_transcripts(text, input, Detail::kLanguagesAndTimes)});
+                                        : parse_transcripts(text, input, Detail::kLanguagesAndTimes, tell)});
   if (labellings[0].utterances.empty()) throw Error({input}, "there are no utterances to measure");
   if (!labellings[0].utterances[0].transcript) throw Error({input}, R"(the manifest has no "text" column)");
   return labellings;

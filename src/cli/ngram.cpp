@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/table.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -23,14 +22,6 @@ struct Options {
   std::string language;
 };
 
-// Read as plain text, its language codes would be counted as words.
-void refuse_bare_table(std::string_view text, const Path& path) {
-  std::vector<std::string> ignored;
-  const Table table = parse_table(text, path, {"text", "languages"}, ignored);
-  if (table.has("text") && table.has("languages"))
-    throw Error(table.header, R"(a manifest needs an "id" or an "audio" column too)");
-}
-
 void count_file(const Path& path, const std::string& language, NgramEstimator& estimator) {
   const auto count = [&](const std::vector<TranscriptWord>& transcript) {
     std::vector<Word> words;
@@ -41,10 +32,10 @@ void count_file(const Path& path, const std::string& language, NgramEstimator& e
   };
   const int before = estimator.sentence_count();
   const std::string text = read_text(path);
-  if (trim(text).starts_with(kMlfHeader) || looks_like_manifest(text)) {
-    for (const Utterance& utterance : parse_transcripts(text, path)) count(*utterance.transcript);
+  if (is_mlf(text) || looks_like_manifest(text)) {
+    for (const Utterance& utterance : parse_transcripts(text, path, Detail::kWords, tell))
+      count(*utterance.transcript);
   } else {
-    refuse_bare_table(text, path);
     for (const std::string_view line : split_lines(text)) count(parse_transcript(line));
   }
   if (estimator.sentence_count() == before) throw Error({path}, "there are no sentences to count");

@@ -76,7 +76,7 @@ Exit run_score(const ScoreArguments& arguments) {
   const bool looks_closely = arguments.prints_details() || !arguments.report.empty();
   const Detail detail =
       looks_closely || !arguments.split.empty() ? Detail::kLanguagesAndTimes : Detail::kWords;
-  std::vector<Utterance> references = read_transcripts(arguments.reference, detail);
+  std::vector<Utterance> references = read_transcripts(arguments.reference, detail, tell);
   if (references.empty()) throw Error({arguments.reference}, "there are no utterances to score against");
   const std::vector<Utterance> hypotheses = read_transcripts(arguments.hypothesis, detail);
   const Pairing pairing = pair_up(references, hypotheses, arguments.hypothesis);

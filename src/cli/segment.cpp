@@ -24,7 +24,7 @@ struct Cutting {
 };
 
 Exit run_segment(const SegmentArguments& arguments) {
-  std::vector<Utterance> recordings = read_inputs(arguments.inputs);
+  std::vector<Utterance> recordings = read_inputs(arguments.inputs, Purpose::kTesting, tell);
   protect_recordings(arguments.output, recordings);
   recordings = arguments.shard.pick(std::move(recordings));
   if (!is_standard_output(arguments.output)) check_writable(arguments.output);

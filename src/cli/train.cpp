@@ -96,7 +96,7 @@ void tell_summary(const Trained& trained, std::size_t utterances, const Lexicon&
 Exit run_train(const TrainArguments& arguments) {
   TrainingOptions options = make_options(arguments);
   check_writable(arguments.output);
-  const std::vector<Utterance> corpus = read_inputs(arguments.corpora, Purpose::kTraining);
+  const std::vector<Utterance> corpus = read_inputs(arguments.corpora, Purpose::kTraining, tell);
   protect_recordings(arguments.output, corpus);
   std::optional<Model> from;
   if (!arguments.from.empty()) options.from = &from.emplace(load_model(find_model(arguments.from)));

@@ -15,13 +15,11 @@
 namespace tsebe {
 namespace {
 
-constexpr auto kTableExtensions = std::to_array<std::string_view>({".tsv", ".csv", ".txt", ".tab"});
+// A workbook is among them so that its message says how to save it.
+constexpr auto kTableExtensions =
+    std::to_array<std::string_view>({".tsv", ".csv", ".txt", ".tab", ".xlsx", ".xls", ".ods"});
 
 std::string extension_of(const Path& path) { return fold(path.extension().string()); }
-
-bool is_mlf(const Path& path) {
-  return !has_audio_extension(path) && trim(without_byte_order_mark(peek(path))).starts_with(kMlfHeader);
-}
 
 bool is_manifest(const Path& path) {
   if (has_audio_extension(path)) return false;
@@ -31,10 +29,11 @@ bool is_manifest(const Path& path) {
   return !text.empty() && std::ranges::none_of(text, is_binary) && !text.starts_with("NIST_1A");
 }
 
-std::vector<Utterance> read_audio_manifest(const Path& path) {
-  std::vector<Utterance> utterances = read_manifest(path);
+std::vector<Utterance> read_audio_manifest(const Path& path, const Warn& warn) {
+  std::vector<Utterance> utterances = read_manifest(path, warn);
   const auto has_audio = [](const Utterance& utterance) { return !utterance.audio.empty(); };
-  if (std::ranges::none_of(utterances, has_audio)) throw Error({path}, "the manifest names no audio files");
+  if (std::ranges::none_of(utterances, has_audio))
+    throw Error({path}, R"(the manifest names no audio files; name their column "audio")");
   std::vector<std::string> faults;
   for (const Utterance& utterance : utterances)
     if (!has_audio(utterance)) faults.push_back(describe(utterance.place, "the row names no audio file"));
@@ -51,27 +50,27 @@ std::vector<Utterance> read_folder(const Path& folder, Purpose purpose) {
   return utterances;
 }
 
-std::vector<Utterance> read_input(const Path& path, Purpose purpose) {
+std::vector<Utterance> read_input(const Path& path, Purpose purpose, const Warn& warn) {
   if (std::error_code ignored; is_directory(path, ignored)) return read_folder(path, purpose);
   if (path.filename() == kKaldiRecordings) return read_kaldi_folder(path.parent_path());
   if (extension_of(path) == ".xml") return read_nchlt(path);
   if (extension_of(path) == ".scp") return read_script(path);
-  if (is_manifest(path)) return read_audio_manifest(path);
+  if (is_manifest(path)) return read_audio_manifest(path, warn);
   return {whole_file(path)};
 }
 
 }  // namespace
 
-std::vector<Utterance> read_inputs(std::span<const Path> inputs, Purpose purpose) {
+std::vector<Utterance> read_inputs(std::span<const Path> inputs, Purpose purpose, const Warn& warn) {
   std::vector<Utterance> utterances;
   std::vector<Path> mlfs;
   std::vector<std::string> faults;
   for (const Path& input : inputs) {
     try {
-      if (extension_of(input) == ".mlf" || is_mlf(input))
+      if (extension_of(input) == ".mlf" || (!has_audio_extension(input) && is_mlf(peek(input))))
         mlfs.push_back(input);
       else
-        std::ranges::move(read_input(input, purpose), std::back_inserter(utterances));
+        std::ranges::move(read_input(input, purpose, warn), std::back_inserter(utterances));
     } catch (const Error& error) {
       faults.emplace_back(error.what());
     }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/warn.h"
 #include "corpus/file_lists.h"
 #include "corpus/utterance.h"
 
@@ -13,6 +14,7 @@ namespace tsebe {
 /// an NCHLT corpus's set for the purpose, or else the audio files under it, sorted. An MLF labels the other
 /// inputs. A missing audio file is still an utterance, so that it fails alone; faulty lists and folders
 /// without audio come in one Error.
-std::vector<Utterance> read_inputs(std::span<const Path> inputs, Purpose purpose = Purpose::kTesting);
+std::vector<Utterance> read_inputs(std::span<const Path> inputs, Purpose purpose = Purpose::kTesting,
+                                   const Warn& warn = {});
 
 }  // namespace tsebe

@@ -133,7 +133,7 @@ class FolderReader {
       ++number;
       line = trim(line);
       if (line.empty()) continue;
-      const std::string id(line.substr(0, line.find_first_of(" \t")));
+      const std::string id(split_words(line).front());
       if (const auto [first, is_new] = lines.emplace(id, number); is_new)
         visit(id, trim(line.substr(id.size())), Place{path, number});
       else

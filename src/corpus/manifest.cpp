@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "base/language_tag.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "corpus/ids.h"
@@ -15,89 +17,105 @@ namespace {
 
 constexpr double kMaxSeconds = 1e7;
 
-ColumnNames manifest_columns() {
-  return {"audio", "id", "text", "speaker", "languages", "start", "end", "channel"};
+std::vector<Column> manifest_columns() {
+  return {{"audio",
+           "audiofile audiopath audiofilepath wav wavfile wavpath wavfilename path filepath file filename "
+           "recording recordingfile"},
+          {"id", "utteranceid uttid utt"},
+          {"text", "transcript transcription sentence"},
+          {"speaker", "speakerid spk spkid clientid"},
+          {"languages", "language lang languagecode locale"},
+          {"start", "starts startsec startseconds"},
+          {"end", "ends endsec endseconds"},
+          {"channel"}};
 }
 
-std::string replaced(std::string_view text, char from, char to) {
-  std::string copy(text);
-  std::ranges::replace(copy, from, to);
-  return copy;
-}
-
-// Reads the cells of one row, and notes each fault.
-struct RowParser {
-  const Table& table;
-  const TableRow& row;
-  std::string_view labels;
-  std::vector<std::string>& faults;
-
-  std::string_view cell(std::string_view column) const { return table.cell(row, column); }
-  void fault(std::string_view cause) const { faults.push_back(describe(table.place(row), cause)); }
-
-  std::optional<double> seconds(std::string_view column) const {
-    if (cell(column).empty()) return std::nullopt;
-    const auto value = parse_number<double>(replaced(cell(column), ',', '.'));
-    if (value && *value >= 0 && *value <= kMaxSeconds) return value;
-    fault(fmt::format("{} is \"{}\", not a time in seconds such as 2.5", column, cell(column)));
-    return std::nullopt;
-  }
-
-  int channel() const {
-    const auto number = parse_number<int>(cell("channel"));
-    if (number > 0 || cell("channel").empty()) return number.value_or(0);
-    fault(fmt::format("channel is \"{}\", not a number from 1", cell("channel")));
-    return 0;
-  }
-
-  std::vector<TranscriptWord> transcript() const {
-    std::vector<TranscriptWord> words = parse_transcript(unescape_field(cell("text")));
-    const std::string languages = fold(replaced(cell(labels), ',', ' '));
-    const std::vector<std::string_view> codes = split_words(languages);
-    const auto has_code = [&](const TranscriptWord& word) {  // events may go without
-      return codes.size() == words.size() || !is_event(word.spelling);
-    };
-    const auto count = std::ranges::count_if(words, has_code);
-    if (const auto bad = std::ranges::find_if_not(codes, is_language_code); bad != codes.end()) {
-      fault(fmt::format("the language \"{}\" is not an ISO 639-3 code of three letters", *bad));
-    } else if (codes.size() > 1 && codes.size() != count) {
-      fault(
-          fmt::format("{} {} for {} words; give one for all, or one for each", codes.size(), labels, count));
-    } else if (!codes.empty()) {
-      for (std::size_t i = 0; TranscriptWord & word : words) {
-        if (has_code(word) && word.language.empty()) word.language = codes[i];
-        i += has_code(word) && codes.size() > 1;
-      }
-    }
-    return words;
-  }
-
-  // Only the disk can tell the octal of format_manifest from a Windows path such as wav\001.wav.
-  Path audio(const Path& folder) const {
-    const std::string name = unescape_field(cell("audio"));
-    std::error_code ignored;
-    const bool is_octal = name != cell("audio") && exists(folder / name, ignored);
-    return folder / (is_octal ? name : replaced(cell("audio"), '\\', '/'));
-  }
-
-  Utterance utterance(const Path& folder) const {
-    Utterance utterance{.id = std::string(cell("id")),
-                        .speaker = std::string(cell("speaker")),
-                        .start_seconds = seconds("start").value_or(0),
-                        .end_seconds = seconds("end"),
-                        .place = table.place(row),
-                        .channel = channel()};
-    if (!cell("audio").empty())
-      utterance.audio = audio(folder);
-    else if (utterance.id.empty())
-      fault("the row names no audio file and no id");
-    if (utterance.end_seconds && *utterance.end_seconds <= utterance.start_seconds)
-      fault(fmt::format("the end, {}, is not after the start, {}", *utterance.end_seconds,
-                        utterance.start_seconds));
-    if (table.has("text")) utterance.transcript = transcript();
-    return utterance;
-  }
+// A heading that may mean a column, or may not: a call list's "Start time" is the time of day.
+struct NearMiss {
+  std::string_view column;
+  std::string_view holds;
+  std::string_view beginnings;
+  std::string_view endings;
 };
+
+constexpr auto kNearMisses = std::to_array<NearMiss>({
+    {"text", "what was said", "transcri", "text transcript transcription sentence words utterance label"},
+    {"speaker", "who spoke", "speaker", "speaker"},
+    {"languages", "language codes", "lang", "language languages"},
+    {"start", "seconds into the recording", "start begin offset", "start"},
+    {"end", "seconds into the recording", "end stop", ""},
+    {"channel", "the recording's channel", "chan", ""},
+});
+
+void warn_of_near_misses(const Table& table, const Warn& warn) {
+  const std::vector<Column> known = manifest_columns();
+  for (const std::string& heading : table.columns()) {
+    if (std::ranges::count(known, heading, &Column::name) > 0 || heading.starts_with("languages")) continue;
+    const std::string key = heading_key(heading);
+    const auto ignored = [&](const std::string& fix) {
+      warn(describe(table.header(), fmt::format("the column \"{}\" is ignored; {}", heading, fix)));
+    };
+    for (const auto& [column, holds, beginnings, endings] : kNearMisses)
+      if (!table.has(column) &&
+          (std::ranges::any_of(split_words(beginnings), [&](auto part) { return key.starts_with(part); }) ||
+           std::ranges::any_of(split_words(endings), [&](auto part) { return key.ends_with(part); })))
+        ignored(fmt::format("name it \"{}\" if it holds {}", column, holds));
+    if (key.starts_with("dur") && table.has("start") && !table.has("end"))
+      ignored("give an \"end\" in its place");
+  }
+}
+
+std::optional<double> read_seconds(Table::Row& row, std::string_view column) {
+  const auto seconds = row.number(column, "a time in seconds, such as 2.5");
+  if (seconds > kMaxSeconds) throw row.error(column, "is past the limit of 10 million seconds");
+  return seconds;
+}
+
+int read_channel(Table::Row& row) {
+  constexpr std::string_view kWanted = "a number from 1; rename the column if it means something else";
+  const auto number = row.number("channel", kWanted);
+  if (number && (*number < 1 || *number > 1e6 || *number != std::floor(*number)))
+    throw row.error("channel", fmt::format("is not {}", kWanted));
+  return number.value_or(0);
+}
+
+std::vector<TranscriptWord> read_words(const Table::Row& row, std::string_view labels) {
+  std::vector<TranscriptWord> words = parse_transcript(unescape_field(row.text("text")));
+  const std::vector<std::string> codes = languages_of(row.text(labels));
+  const auto has_code = [&](const TranscriptWord& word) {  // events may go without
+    return codes.size() == words.size() || !is_event(word.spelling);
+  };
+  if (const auto count = std::ranges::count_if(words, has_code); codes.size() > 1 && codes.size() != count)
+    throw Error(
+        fmt::format("{} {} for {} words; give one for all, or one for each", codes.size(), labels, count));
+  for (std::size_t i = 0; TranscriptWord & word : words) {
+    if (codes.empty() || !has_code(word)) continue;
+    if (word.language.empty()) word.language = codes[i];
+    i += codes.size() > 1;
+  }
+  return words;
+}
+
+// Only the disk can tell the octal of format_manifest from a Windows path such as wav\001.wav.
+Path audio_path(const Path& folder, std::string written) {
+  const std::string name = unescape_field(written);
+  if (std::error_code ignored; name != written && exists(folder / name, ignored)) return folder / name;
+  std::ranges::replace(written, '\\', '/');
+  return folder / written;
+}
+
+void read_recording(Table::Row& row, const Path& folder, Utterance& utterance) {
+  const std::string_view audio = row.text("audio");
+  if (audio.empty() && utterance.id.empty()) throw Error("the row names no audio file and no id");
+  if (!audio.empty()) utterance.audio = audio_path(folder, std::string(audio));
+  utterance.speaker = row.text("speaker");
+  utterance.channel = read_channel(row);
+  utterance.start_seconds = read_seconds(row, "start").value_or(0);
+  utterance.end_seconds = read_seconds(row, "end");
+  if (utterance.end_seconds && *utterance.end_seconds <= utterance.start_seconds)
+    throw Error(fmt::format("the end, {}, is not after the start, {}", *utterance.end_seconds,
+                            utterance.start_seconds));
+}
 
 void add_default_ids(std::vector<Utterance>& utterances) {
   std::unordered_set<std::string> taken;
@@ -155,18 +173,23 @@ std::pair<std::string, std::string> transcript_cells(std::span<const TranscriptW
 
 }  // namespace
 
-std::vector<Utterance> parse_manifest(std::string_view text, const Path& path, std::string_view labels) {
-  std::vector<std::string> faults;
-  const Table table = parse_table(text, path, manifest_columns(), faults);
+std::vector<Utterance> parse_manifest(std::string_view text, const Path& path, std::string_view labels,
+                                      const Warn& warn) {
+  const Table table(text, path, manifest_columns());
   if (!table.has("audio") && !table.has("id"))
-    throw Error(table.header, R"(a manifest needs a header with an "audio" or an "id" column)");
+    throw Error(table.header(), R"(a manifest needs a header with an "audio" or an "id" column)");
   if (labels != "languages" && !table.has(labels))
-    throw Error(table.header, fmt::format("no column is named \"{}\"", labels));
+    throw Error(table.header(), fmt::format("no column is named \"{}\"", labels));
+  if (warn) warn_of_near_misses(table, warn);
   const Path folder = path.parent_path();
   std::vector<Utterance> utterances;
-  utterances.reserve(table.rows.size());
-  for (const TableRow& row : table.rows)
-    utterances.push_back(RowParser{table, row, labels, faults}.utterance(folder));
+  const auto add = [&](Table::Row& row) {
+    Utterance& added =
+        utterances.emplace_back(Utterance{.id = std::string(row.code("id")), .place = row.place()});
+    read_recording(row, folder, added);
+    if (table.has("text")) added.transcript = read_words(row, labels);
+  };
+  std::vector<std::string> faults = table.read_rows(add, warn);
   add_default_ids(utterances);
   std::ranges::move(repeated_ids(utterances), std::back_inserter(faults));
   throw_if_any(faults);
@@ -174,16 +197,19 @@ std::vector<Utterance> parse_manifest(std::string_view text, const Path& path, s
   return utterances;
 }
 
-std::vector<Utterance> read_manifest(const Path& path) { return parse_manifest(read_text(path), path); }
+std::vector<Utterance> read_manifest(const Path& path, const Warn& warn) {
+  return parse_manifest(read_text(path), path, "languages", warn);
+}
 
 std::vector<std::string> label_columns(std::string_view text) {
-  std::vector<std::string> ignored;
-  const Table table = parse_table(text, "", manifest_columns(), ignored);
-  std::vector<std::string> names;
-  for (const std::string& name : table.columns) {
-    const auto is_filled = [&](const TableRow& row) { return !table.cell(row, name).empty(); };
-    if (name.starts_with("languages") && std::ranges::any_of(table.rows, is_filled)) names.push_back(name);
-  }
+  const Table table(text, "", manifest_columns());
+  std::vector<std::string> names = table.columns();
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with("languages"); });
+  std::vector<std::string> empty = names;
+  table.read_rows([&](const Table::Row& row) {
+    std::erase_if(empty, [&](const std::string& name) { return !row.text(name).empty(); });
+  });
+  std::erase_if(names, [&](const std::string& name) { return std::ranges::count(empty, name) > 0; });
   return names;
 }
 
@@ -221,12 +247,10 @@ std::string format_manifest(std::span<const Utterance> utterances, const Path& d
 }
 
 bool looks_like_manifest(std::string_view text) {
-  constexpr std::size_t kHeaderBytes = 1 << 18;
-  std::vector<std::string> ignored;
-  const Table table =
-      parse_table(text.substr(0, text.find('\n', kHeaderBytes)), "", manifest_columns(), ignored);
-  const auto named = std::ranges::count_if(manifest_columns(), [&](auto name) { return table.has(name); });
-  return named > 1 && (table.has("audio") || table.has("id"));
+  const Table table(text, "", manifest_columns());
+  const auto named =
+      std::ranges::count_if(manifest_columns(), [&](auto each) { return table.has(each.name); });
+  return named > 1 && (table.has("audio") || table.has("id") || table.has("text"));
 }
 
 }  // namespace tsebe

@@ -5,17 +5,18 @@
 #include <string_view>
 #include <vector>
 
+#include "base/warn.h"
 #include "corpus/utterance.h"
 
 namespace tsebe {
 
-/// At least one utterance, each with its own id. All the faults of the file come in one Error. Audio files
+/// At least one utterance, each with its own id. The faults of the file come in one Error. Audio files
 /// are not looked for, and `audio` is empty in a row that has only an id.
-std::vector<Utterance> read_manifest(const Path& path);
+std::vector<Utterance> read_manifest(const Path& path, const Warn& warn = {});
 
 /// As read_manifest, for the text of the file at `path`, with the words' languages from the column `labels`.
 std::vector<Utterance> parse_manifest(std::string_view text, const Path& path,
-                                      std::string_view labels = "languages");
+                                      std::string_view labels = "languages", const Warn& warn = {});
 
 /// The names, folded, of the columns that begin with "languages" and hold something.
 std::vector<std::string> label_columns(std::string_view text);
@@ -31,7 +32,7 @@ struct ManifestColumn {
 std::string format_manifest(std::span<const Utterance> utterances, const Path& destination,
                             std::string_view last_fixed = "id", std::vector<ManifestColumn> more = {});
 
-/// Whether a text has a manifest's header, with `audio` or `id` and one more of its columns.
+/// Whether a text has a manifest's header, with `audio`, `id` or `text` and one more of its columns.
 bool looks_like_manifest(std::string_view text);
 
 }  // namespace tsebe

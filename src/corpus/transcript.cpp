@@ -15,13 +15,16 @@ namespace {
 using Marks = std::span<const std::string_view>;
 
 constexpr auto kOpeners =
-    std::to_array<std::string_view>({"\"", "(", "“", "”", "„", "«", "¿", "¡", "…", "...", "—"});
+    std::to_array<std::string_view>({"\"", "(", "“", "”", "„", "«", "¿", "¡", "…", "...", "—", "**"});
 constexpr auto kClosers =
-    std::to_array<std::string_view>({",", ".", "?", "!",  ";",  ":",  "\"", ")",  "”", "“",
-                                     "»", "…", "—", "。", "，", "、", "？", "！", "،", "؟"});
+    std::to_array<std::string_view>({",", ".", "?",  "!",  ";",  ":",  "\"", ")", "”", "“", "»",
+                                     "…", "—", "。", "，", "、", "？", "！", "،", "؟", "**"});
 constexpr auto kApostrophes = std::to_array<std::string_view>({"'", "‘", "’"});
 constexpr auto kDashes = std::to_array<std::string_view>({"-", "--", "–"});
+constexpr auto kParters =
+    std::to_array<std::string_view>({",", ";", "?", "...", "…", "—", "--", "，", "、", "،"});
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 bool drop_first(std::string_view& word, Marks marks) {
@@ -45,6 +48,22 @@ std::string_view without_punctuation(std::string_view word) {
   while (drop_first(word, kOpeners)) continue;
   while (!ends_in_initial(word) && drop_last(word, kClosers)) continue;
   return std::ranges::count(kDashes, word) ? std::string_view() : word;
+}
+
+// The space after a mark is often left out: "yes,no" is two words, but "1,000" and "<a,b>" are one.
+void add_parts(std::string_view typed, std::vector<std::string_view>& words) {
+  std::size_t start = 0;
+  for (std::size_t i = 1; i + 1 < typed.size() && typed[0] != '<'; ++i) {
+    std::string_view rest = typed.substr(i);
+    if (is_letter(typed[i]) || (is_digit(typed[i - 1]) && is_digit(typed[i + 1])) ||
+        !drop_first(rest, kParters))
+      continue;
+    if (rest == "'" || rest == "’") continue;  // it closes a quotation
+    words.push_back(without_punctuation(typed.substr(start, i - start)));
+    start = typed.size() - rest.size();
+    i = start - 1;
+  }
+  words.push_back(without_punctuation(typed.substr(start)));
 }
 
 // Apostrophes are quotation marks only in pairs, and one before a clitic such as 'n or 'em opens nothing.
@@ -85,8 +104,8 @@ bool is_language_code(std::string_view text) {
 }
 
 std::vector<TranscriptWord> parse_transcript(std::string_view text) {
-  std::vector<std::string_view> typed = split_words(text);
-  for (std::string_view& word : typed) word = without_punctuation(word);
+  std::vector<std::string_view> typed;
+  for (const std::string_view spaced : split_words(text)) add_parts(spaced, typed);
   drop_single_quotes(typed);
   std::vector<TranscriptWord> words;
   words.reserve(typed.size());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/code_fence.h"
 #include "base/text.h"
 #include "grammar/arpa.h"
 #include "grammar/builtin.h"
@@ -81,7 +82,7 @@ NetworkDraft parse_draft(std::string_view text, const std::string& file_name, co
 NetworkDraft load_draft(const Path& path, GrammarOptions options) {
   if (is_builtin_grammar(path.native())) return with_lists(builtin_grammar(path), options);
   options.text_may_name_files = true;
-  return read_bytes(read_file(path), path, options);
+  return read_bytes(without_code_fence(read_file(path)), path, options);
 }
 
 NetworkDraft spoken_words_only(NetworkDraft draft) {

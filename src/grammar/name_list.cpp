@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <span>
 
 #include "base/language_tag.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "grammar/spoken_name.h"
 #include "grammar/words.h"
 
 namespace tsebe {
@@ -18,36 +17,27 @@ namespace {
 using Text = std::string_view;
 
 constexpr int kMaxTitleLines = 4;  // further down, a lone "name" is one of the names
-constexpr std::size_t kMaxFaults = 20;
-constexpr std::array<Text, 8> kNameColumns = {"name",        "names",      "full name", "first name",
-                                              "first names", "first_name", "firstname", "initials"};
-constexpr std::array<Text, 4> kSurnameColumns = {"surname", "last name", "last_name", "lastname"};
+constexpr std::size_t kMaxNameBytes = 1000;
+constexpr Text kDigits = "0123456789";
 
-bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_small(char c) { return c >= 'a' && c <= 'z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool is_punctuation(Text piece) {
-  const auto is_said = [](char c) { return is_capital(c) || is_small(c) || is_digit(c) || (c & 0x80); };
-  return std::ranges::none_of(piece, is_said) || piece == "–" || piece == "—";
+std::vector<Column> list_columns() {
+  return {{"name",
+           "names fullname firstname firstnames initials fullnames givenname displayname employeename "
+           "staffname agentname contactname nameandsurname name&surname"},
+          {"surname", "lastname surnames familyname"},
+          {"value", "values"},
+          {"language", "languages"},
+          {"weight", "weights"}};
 }
 
-// "MJ" and "TPK", but not "LEE". Among other capitals, two letters may as well be a word, as in "DE KLERK".
-bool is_initials(Text piece, bool among_capitals) {
-  constexpr std::array<Text, 7> kAbbreviations = {"MR", "MRS", "MS", "DR", "ST", "JNR", "SNR"};
-  if (piece.size() > 4 || !std::ranges::all_of(piece, is_capital)) return false;
-  if (piece.find_first_of("AEIOUY") != Text::npos) return piece.size() == 2 && !among_capitals;
-  return !among_capitals || std::ranges::count(kAbbreviations, piece) == 0;
-}
-
-// What a spreadsheet makes of a long number, such as 2,78255E+10.
-bool is_rounded(Text value) {
-  const std::size_t mark = value.find("E+");
-  return mark != Text::npos && value.find_first_not_of("0123456789.,") == mark && is_digit(value[0]);
+void check_length(Text name) {
+  if (name.size() > kMaxNameBytes)
+    throw Error(fmt::format("a name is longer than the limit of {} bytes", kMaxNameBytes));
 }
 
 // A name may hold its surname already.
 std::string with_surname(Text name, Text surname) {
+  check_length(name);
   if (surname.empty()) return std::string(name);
   const auto spaced = [](Text words) {
     return fold(fmt::format(" {} ", fmt::join(words_of_name(words), " ")));
@@ -57,51 +47,40 @@ std::string with_surname(Text name, Text surname) {
   return name.empty() ? std::string(surname) : fmt::format("{} {}", name, surname);
 }
 
-// The first that the table has, or else one that it lacks.
-Text column_among(const Table& table, std::span<const Text> names) {
-  const auto found = std::ranges::find_if(names, [&](Text name) { return table.has(name); });
-  return found == names.end() ? names[0] : *found;
+// "Smith, John" is a name, but "Smith,101" and "101,Smith" are rows of a table.
+bool has_columns(Text line) {
+  const auto mark = line.find_first_of(",;\t|");
+  return mark != Text::npos && (line[mark] != ',' || line.find_first_of(kDigits, mark) != Text::npos ||
+                                (mark > 0 && line.find_first_not_of(kDigits) == mark));
 }
 
-// A comma may be a decimal one, but not where it could as well part thousands; nor may a point, in a list
-// with decimal commas.
-std::optional<double> parse_weight(Text cell, bool decimal_commas) {
-  std::string text(cell);
-  if (const auto mark = text.find_first_of(decimal_commas ? ",." : ","); mark != Text::npos) {
-    if (text.size() == mark + 4 && text[0] != '0') return std::nullopt;
-    text[mark] = '.';
+// The rows that one warning is about.
+struct Suspects {
+  int count = 0;
+  int first_line = 0;
+
+  void add(int line) {
+    if (count++ == 0) first_line = line;
   }
-  const auto weight = text.empty() ? 1 : parse_number<double>(text);
-  return weight && std::isfinite(*weight) && *weight >= 0 ? weight : std::nullopt;
-}
+};
 
 class ListReader {
  public:
-  ListReader(const Path& path, const GrammarOptions& options) : file_(path), options_(options) {
-    known_.insert(known_.end(), kNameColumns.begin(), kNameColumns.end());
-    known_.insert(known_.end(), kSurnameColumns.begin(), kSurnameColumns.end());
-  }
+  ListReader(const Path& path, const GrammarOptions& options) : file_(path), options_(options) {}
 
   NetworkDraft read() {
     const std::string text = read_text(file_);
-    const Table table = parse_table(text, file_, known_, faults_);
-    name_column_ = column_among(table, kNameColumns);
-    surname_column_ = column_among(table, kSurnameColumns);
-    if ((table.has(name_column_) || table.has(surname_column_)) &&
-        (table.columns.size() > 1 || table.header.line <= kMaxTitleLines + 1)) {
+    const Table table(text, file_, list_columns());
+    const bool named = table.has("name") || table.has("surname");
+    if (named && (table.columns().size() > 1 || table.header().line <= kMaxTitleLines + 1))
       add_rows(table);
-    } else if (table.columns.size() > 1) {
-      throw Error(table.header, "no column is named \"name\"");
-    } else {
-      faults_.clear();
-      for (int line = 0; const Text name : split_lines(text)) add_line(++line, name);
-    }
-    if (faults_.size() > kMaxFaults) {
-      faults_[kMaxFaults] = fmt::format("and {} more", faults_.size() - kMaxFaults);
-      faults_.resize(kMaxFaults + 1);
-    }
-    throw_if_any(faults_);
+    else if (table.columns().size() > 1)
+      throw Error(table.header(), "no column is named \"name\"");
+    else
+      add_lines(text);
     if (graph_.arcs.empty()) throw Error({file_}, "this list has no names");
+    if (!table.has("value") && 2 * with_digits_.count > name_count_)
+      warn(with_digits_, "the digits in this name are said; give an extension a column named \"value\"");
     for (WordNetwork::Arc& arc : graph_.arcs)
       if (arc.from == graph_.start) arc.log_weight -= heaviest_;
     graph_.words = words_.take();
@@ -111,111 +90,104 @@ class ListReader {
  private:
   struct Entry {
     int line = 0;
-    std::vector<Text> words;
+    SpokenName name;
     std::optional<std::string> value;
-    std::vector<std::string> languages;  // none, one for all, or one for each word
+    std::vector<std::string> languages;  // none, one for all, or one for each written word
     double weight = 1;
   };
 
-  void fault(int line, Text cause) { faults_.push_back(describe({file_, line}, cause)); }
+  void warn(const Suspects& rows, Text cause) const {
+    if (!options_.warn || rows.count == 0) return;
+    const std::string others = rows.count > 1 ? fmt::format(" (and {} more like it)", rows.count - 1) : "";
+    options_.warn(describe({file_, rows.first_line}, cause) + others);
+  }
 
-  void add_line(int line, Text name) {
-    name = trim(name.substr(0, name.find_last_not_of(",;\t ") + 1));
-    const auto cell = name.find_first_of(",;\t");
-    if (cell != Text::npos && (name[cell] != ',' || std::ranges::any_of(name.substr(cell), is_digit)))
-      throw Error({file_, line},
-                  "this line has columns, so the list needs a header that names them, such as name,value");
-    if (name.size() > 1 && name.starts_with('"') && name.ends_with('"'))
-      name = name.substr(1, name.size() - 2);
-    add({line, words_of_name(name)});
+  Entry entry_for(int line, Text name) {
+    check_length(name);
+    if (name.find_first_of(kDigits) != Text::npos) with_digits_.add(line);
+    Entry entry{line, speak_name(name)};
+    name_count_ += !entry.name.readings.empty();
+    return entry;
+  }
+
+  void add_lines(Text text) {
+    int line = 0;
+    try {
+      for (Text name : split_lines(text)) {
+        ++line;
+        name = trim(name.substr(0, name.find_last_not_of(",;\t ") + 1));
+        const bool one_cell = name.starts_with('"') && name.find('"', 1) == name.size() - 1;
+        if (!one_cell && has_columns(name))
+          throw Error(
+              "this line has columns, so the list needs a header that names them, such as name,value");
+        add(entry_for(line, name));
+      }
+    } catch (const Error& error) {
+      throw Error({file_, line}, error.what());
+    }
   }
 
   void add_rows(const Table& table) {
-    const auto is_unknown = [&](Text column) { return std::ranges::count(known_, column) == 0; };
-    if (options_.warn && !table.has("value") && std::ranges::any_of(table.columns, is_unknown))
-      options_.warn(describe(table.header, "no column is named \"value\", so the names have no values"));
-    for (const TableRow& row : table.rows)
-      decimal_commas_ |= table.cell(row, "weight").find(',') != Text::npos;
-    for (const TableRow& row : table.rows) add_row(table, row);
+    const std::vector<Column> known = list_columns();
+    const auto is_unknown = [&](Text name) { return std::ranges::count(known, name, &Column::name) == 0; };
+    if (!table.has("value") && std::ranges::any_of(table.columns(), is_unknown))
+      warn({1, table.header().line},
+           "no column is named \"value\", so the names have no values; rename the one that holds them");
+    throw_if_any(table.read_rows([&](Table::Row& row) { add_row(row, table.has("value")); }, options_.warn));
+    warn(nameless_, "this row has no name, and is left out");
+    warn(valueless_,
+         "this row has no value, so its name is its value; delete it if it is a heading or a note");
   }
 
-  void add_row(const Table& table, const TableRow& row) {
-    const std::string name = with_surname(table.cell(row, name_column_), table.cell(row, surname_column_));
-    Entry entry{row.line, words_of_name(name)};
-    if (entry.words.empty()) {
-      if (options_.warn) options_.warn(describe(table.place(row), "this row has no name, and is left out"));
-      return;
+  void add_row(Table::Row& row, bool has_values) {
+    const std::string name = with_surname(row.text("name"), row.text("surname"));
+    Entry entry = entry_for(row.line(), name);
+    if (entry.name.readings.empty()) return nameless_.add(row.line());
+    if (has_values) {
+      const Text value = row.code("value");
+      if (value.empty()) valueless_.add(row.line());
+      entry.value = value.empty() ? name : value;
     }
-    const Text value = table.cell(row, "value");
-    if (is_rounded(value))
-      return fault(
-          row.line,
-          fmt::format("the value {} has lost digits; format its column as text, and save it again", value));
-    if (table.has("value")) entry.value = value.empty() ? name : value;
-    for (const Text tag : split_words(table.cell(row, "language"))) {
-      const auto language = language_of_tag(tag);
-      if (!language)
-        return fault(row.line, fmt::format("\"{}\" is no language code, such as nso or eng", tag));
-      entry.languages.push_back(*language);
-    }
-    if (entry.languages.size() > 1 && entry.languages.size() != entry.words.size())
-      return fault(row.line, fmt::format("{} languages for {} words; give one, or one for each word",
-                                         entry.languages.size(), entry.words.size()));
-    const auto weight = parse_weight(table.cell(row, "weight"), decimal_commas_);
-    if (!weight)
-      return fault(row.line, fmt::format("the weight \"{}\" is no plain number, such as 1000 or 0.5",
-                                         table.cell(row, "weight")));
-    entry.weight = *weight;
-    if (entry.weight > 0) add(std::move(entry));
+    entry.languages = languages_of(row.text("language"));
+    if (entry.languages.size() > 1 && entry.languages.size() != entry.name.written_words)
+      throw Error(fmt::format("{} languages for {} words; give one, or one for each word",
+                              entry.languages.size(), entry.name.written_words));
+    for (std::string& language : entry.languages) language = *language_of_tag(language);
+    if (could_part_thousands(row.text("weight"), ','))
+      throw row.error("weight", "may be in thousands; write it as in 1000 or 0.5");
+    entry.weight = row.number("weight", "a plain number, such as 1000 or 0.5").value_or(1);
+    if (entry.weight > 0) add(entry);
   }
 
-  void add(Entry entry) {
+  void add(const Entry& entry) {
     const float log_weight = std::log(entry.weight);
-    for (int i = 0, from = graph_.start; i < entry.words.size(); ++i) {
-      const bool last = i + 1 == entry.words.size();
-      Word word{.spelling = std::string(entry.words[i]), .place = {file_, entry.line}};
-      if (!entry.languages.empty()) word.language = entry.languages[i % entry.languages.size()];
-      if (last) word.value.swap(entry.value);
-      const int to = last ? graph_.end : graph_.node_count++;
-      graph_.arcs.push_back({from, to, words_.add(std::move(word)), i == 0 ? log_weight : 0});
+    for (const std::vector<NameWord>& reading : entry.name.readings) {
+      for (int from = graph_.start; const NameWord& said : reading) {
+        const bool last = &said == &reading.back();
+        Word word{.spelling = std::string(said.spelling), .place = {file_, entry.line}};
+        if (!entry.languages.empty() && said.written >= 0)
+          word.language = entry.languages[said.written % entry.languages.size()];
+        if (last) word.value = entry.value;
+        const int to = last ? graph_.end : graph_.node_count++;
+        graph_.arcs.push_back({from, to, words_.add(std::move(word)), from == graph_.start ? log_weight : 0});
+        from = to;
+      }
       heaviest_ = std::max(heaviest_, log_weight);
-      from = to;
     }
   }
 
-  ColumnNames known_ = {"value", "language", "weight"};
-  Text name_column_;
-  Text surname_column_;
   std::string file_;
   const GrammarOptions& options_;
-  bool decimal_commas_ = false;
   WordTable words_;
   WordNetwork graph_{.node_count = 2, .end = 1};
   float heaviest_ = std::numeric_limits<float>::lowest();
-  std::vector<std::string> faults_;
+  int name_count_ = 0;
+  Suspects nameless_;
+  Suspects valueless_;
+  Suspects with_digits_;
 };
 
 }  // namespace
-
-std::vector<Text> words_of_name(Text name) {
-  const bool mixed_case = std::ranges::any_of(name, is_small);
-  std::vector<Text> words;
-  const std::vector<Text> written = split_words(name);
-  for (std::size_t next = 0; Text rest : written) {
-    const Text after = ++next < written.size() ? written[next] : "";
-    const bool among_capitals = !mixed_case || (after.size() > 2 && std::ranges::none_of(after, is_small));
-    while (!rest.empty()) {
-      const auto mark = std::ranges::find_if(rest, [](char c) { return c == ',' || c == '.'; });
-      Text piece(rest.begin(), mark + (mark != rest.end() && *mark == '.'));
-      rest = Text(mark + (mark != rest.end()), rest.end());
-      if (piece.starts_with('-')) piece.remove_prefix(1);  // as in J.-P.
-      if (is_punctuation(piece)) continue;
-      const std::size_t size = is_initials(piece, among_capitals) ? 1 : piece.size();
-      for (std::size_t i = 0; i < piece.size(); i += size) words.push_back(piece.substr(i, size));
-    }
-  }
-  return words;
-}
 
 NetworkDraft read_name_list(const Path& path, const GrammarOptions& options) {
   return ListReader(path, options).read();

@@ -1,9 +1,6 @@
 // A directory of names, as a spreadsheet exports it.
 #pragma once
 
-#include <string_view>
-#include <vector>
-
 #include "base/files.h"
 #include "grammar/options.h"
 #include "grammar/word_network.h"
@@ -11,10 +8,8 @@
 namespace tsebe {
 
 /// Reads a table with a `name` column and perhaps `value`, `language` and `weight`, or one name a line. Each
-/// name is one path from the start, with its weight on the first arc and its value on the last word.
+/// reading of a name is one path from the start, with its weight on the first arc and its value on the last
+/// word.
 NetworkDraft read_name_list(const Path& path, const GrammarOptions& options);
-
-/// The words that are said: "Mokoena, MJ" gives Mokoena, M and J.
-std::vector<std::string_view> words_of_name(std::string_view name);
 
 }  // namespace tsebe

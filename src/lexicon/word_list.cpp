@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unordered_set>
 
@@ -12,35 +13,70 @@
 namespace tsebe {
 namespace {
 
+constexpr std::size_t kMaxPronunciations = 1000;
+
 bool is_silence(const std::string& phone) {
   return phone == "sp" || phone == "sil" || phone == "SP" || phone == "SIL";
 }
 
-// A spreadsheet saves "word,ph o nes". Left alone, that would read as a word with its first phone stuck on.
-std::string without_table_marks(std::string_view text) {
-  const auto lines = split_lines(text);
-  const auto separator = [](std::string_view line) {
-    const std::size_t at = line.find_first_of(",;\t ");
-    if (at == std::string_view::npos || line.starts_with(";;;") || line[at] == ' ') return '\0';
-    return line[at] != '\t' || line.find("\"\t\"") != std::string_view::npos ? line[at] : '\0';
-  };
+// What ends the word in a line of a table, such as "word,ph o nes"; NUL if a space does.
+char table_mark(std::string_view line) {
+  const std::size_t at = line.find_first_of(",;\t ");
+  return at == std::string_view::npos || line.starts_with(";;;") || line[at] == ' ' ? '\0' : line[at];
+}
+
+// The mark of most lines.
+char table_mark(const std::vector<std::string_view>& lines) {
   const auto filled = std::ranges::count_if(lines, [](auto line) { return !trim(line).empty(); });
-  if (2 * std::ranges::count_if(lines, separator) <= filled) return std::string(text);
-  std::string result;
-  for (const auto line : lines) {
-    const char mark = separator(line);
-    for (const char c : line)
-      if (c != '"') result += c == mark ? '\t' : c;
-    result += '\n';
+  for (const char mark : {'\t', ',', ';'})
+    if (2 * std::ranges::count_if(lines, [&](auto line) { return table_mark(line) == mark; }) > filled)
+      return mark;
+  return '\0';
+}
+
+// In a table, "van Wyk" would read as "van" with a first phone "Wyk".
+void check_one_word(std::string_view cell, const Place& place) {
+  const auto words = split_words(cell);
+  if (words.size() > 1 && words[0].find_first_of("#;\"'") != 0 && !words[1].starts_with('[') &&
+      words[1] != "#" && !parse_number<double>(words[1]))
+    throw Error(place, fmt::format("\"{}\" is more than one word; give each word a line of its own", cell));
+}
+
+// A spreadsheet's two columns, or text with a web page's spaces, as a dictionary's lines.
+std::string with_plain_spaces(std::string_view text, const std::string& file) {
+  const auto lines = split_lines(text);
+  const char mark = table_mark(lines);
+  std::string plain;
+  plain.reserve(text.size());
+  for (int number = 1; const auto line : lines) {
+    std::string cells(trim(line));
+    const std::size_t end = cells.starts_with(";;;") ? cells.npos : cells.find(mark);
+    if (end != cells.npos && (mark != '\t' || cells.find("\"\t\"") != cells.npos)) {
+      std::erase(cells, '"');
+      std::ranges::replace(cells, mark, '\t');
+    }
+    if (end != cells.npos && trim(cells).find('\t') != cells.npos &&
+        !trim(cells.substr(cells.find('\t'))).starts_with('#'))
+      check_one_word(std::string_view(cells).substr(0, cells.find('\t')), {file, number});
+    for (const auto field : split_words(cells)) plain.append(field) += ' ';
+    plain += '\n';
+    ++number;
   }
-  return result;
+  return plain;
+}
+
+bool is_heading(const DictionaryEntry& entry) {
+  constexpr auto kHeadings = std::to_array<std::string_view>(
+      {"pronunciation", "phones", "phonemes", "transcription", "ipa", "arpabet"});
+  return !entry.phones.empty() && std::ranges::count(kHeadings, fold(entry.phones.back())) > 0;
 }
 
 }  // namespace
 
 std::vector<DictionaryEntry> spoken_entries(std::string_view text, const std::string& file) {
-  auto entries = parse_dictionary(without_table_marks(text), file);
+  auto entries = parse_dictionary(with_plain_spaces(text, file), file);
   std::erase_if(entries, [](const auto& entry) { return entry.word.starts_with('#'); });
+  if (!entries.empty() && is_heading(entries.front())) entries.erase(entries.begin());
   for (auto& entry : entries) {
     if (entry.phones.empty() && !entry.output && !entry.word.starts_with('!'))
       throw Error(
@@ -79,6 +115,10 @@ void add_entries(WordList& words, std::vector<DictionaryEntry> entries, const st
       for (auto& symbol : entry.phones)
         if (const Phone* phone = phones.find(symbol, fit.notation)) symbol = phone->name;
     Pronunciations& known = words[fold(entry.word)];
+    if (known.size() == kMaxPronunciations)
+      throw Error(
+          fmt::format("a dictionary gives {} more than the limit of {} pronunciations, by its line {}",
+                      entry.word, kMaxPronunciations, entry.line));
     add_pronunciation(known, to_pronunciation(std::move(entry), language, origin));
   }
 }

@@ -14,7 +14,7 @@ namespace tsebe {
 using WordList = std::unordered_map<std::string, Pronunciations>;
 
 /// A dictionary's entries without the silence in and among them. A word with no phones is an Error.
-/// An entry that begins with `#` is switched off, and a spreadsheet's commas may stand for spaces.
+/// An entry that begins with `#` is switched off, and a spreadsheet's two columns may have a header.
 std::vector<DictionaryEntry> spoken_entries(std::string_view text, const std::string& file);
 
 struct NotationFit {

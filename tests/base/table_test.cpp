@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+#include <fmt/core.h>
+
 #include <boost/test/unit_test.hpp>
 
 #include "support/support.h"
@@ -9,17 +11,15 @@ using namespace tsebe::test;
 
 namespace {
 
-// "line:name|text" for each row, then the faults.
+// "line:name|text" for each row, then the warnings and the faults.
 std::string rows_of(std::string_view text) {
-  std::vector<std::string> faults;
-  const Table table = parse_table(text, "t", {"name", "text"}, faults);
   std::string rows;
-  for (const TableRow& row : table.rows)
-    rows.append(std::to_string(row.line) + ":")
-        .append(table.cell(row, "name"))
-        .append("|")
-        .append(table.cell(row, "text")) += ' ';
-  for (const std::string& fault : faults) rows += fault;
+  const auto show = [&](Table::Row& row) {
+    row.number("size", "a size");
+    rows += fmt::format("{}:{}|{} ", row.line(), row.code("name"), row.text("text"));
+  };
+  const Table table(text, "t", {{"name", "names fullname"}, {"text"}, {"size"}});
+  for (const std::string& fault : table.read_rows(show, [&](auto& note) { rows += note; })) rows += fault;
   return rows;
 }
 
@@ -49,8 +49,32 @@ BOOST_AUTO_TEST_CASE(an_ambiguous_table_is_refused_with_its_cause) {
   BOOST_TEST(contains(rows_of("name,text\na,b, c\n"), "t:2: 3 cells, but the header names 2"));
   BOOST_TEST(contains(rows_of("name,text,Text\n"), "t:1: two columns are named \"text\""));
   BOOST_TEST(contains(rows_of("name,text\na,b\ntext,name\nc,d\n"), "t:3: a second header"));
-  const Scratch scratch;
-  const Path file = scratch.write("t.csv", "name,age\na,3\n");
-  BOOST_TEST(read_table(file, {"name"}).rows.size() == 1);
-  BOOST_TEST(contains(error_of([&] { read_table(file, {"name", "text"}); }), "no column is named \"text\""));
+  BOOST_TEST(contains(rows_of("name,text\na,#N/A\n"), "t:2: the text \"#N/A\" is a spreadsheet's error"));
+  BOOST_TEST(contains(rows_of("name\n1.7E+09\n"), "t:2: the name \"1.7E+09\" has lost digits"));
+  BOOST_TEST(contains(rows_of("name;size\na;1,300\nb;0.5\n"), "t:2: the size \"1,300\" may be in thousands"));
+  BOOST_TEST(rows_of("name;size\na;1,300\nb;0,5\n") == "2:a| 3:b| ");
+}
+
+BOOST_AUTO_TEST_CASE(a_table_may_come_from_a_report_or_a_page) {
+  for (const char* text :
+       {"Names\nFull_Name,Room\n0825,1\n", "| name | x |\n|---|:--|\n| 0825 | 1 |\n",
+        "\"Room\nnumber\",Name\n1,=\"0825\"\n", "name,x\n\uFEFF\"name\",x\n\u202A0825\u202C,1"})
+    BOOST_TEST(rows_of(text) == "3:0825| ", text);
+}
+
+BOOST_AUTO_TEST_CASE(only_a_last_row_of_figures_is_a_total) {
+  for (const char* end : {"Total,,3", "TOTAL: 1 person\n\nPrinted today", "Subtotal,,3\nGrand Total,,3"})
+    BOOST_TEST(rows_of(std::string("name,text,size\na,b,3\n") + end)
+                   .starts_with("2:a|b t:3: this row is taken for a total"));
+  BOOST_TEST(rows_of("name,text\nTotal,1\nz,2\ntotal,yes") == "2:Total|1 3:z|2 4:total|yes ");
+  BOOST_TEST(rows_of("name\ntotal") == "2:total| ");
+}
+
+BOOST_AUTO_TEST_CASE(a_table_has_limits) {
+  BOOST_TEST(rows_of("name" + std::string(1000, ',') + "x\na") == "t:1: more than the limit of 1000 columns");
+  BOOST_TEST(rows_of("name,text\na" + std::string(5000, ',') + "x").starts_with("t:2: 5001 cells"));
+  std::string text = "name,size\n";
+  for (int i = 0; i < 100; ++i) text += "a,big\n";
+  BOOST_TEST(rows_of(text).ends_with(
+      "t:21: the size \"big\" is not a sizethe rest of the table is not read until these are fixed"));
 }

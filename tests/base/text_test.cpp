@@ -16,6 +16,16 @@ BOOST_AUTO_TEST_CASE(lines_survive_marks_and_any_ending) {
   BOOST_TEST((split_words(" a\u00A0b\t c\u00A0") == Views{"a", "b", "c"}));
 }
 
+BOOST_AUTO_TEST_CASE(what_comes_unseen_with_copied_text_is_no_part_of_a_word) {
+  BOOST_TEST((split_words("\u200Ea\u202Fb\u200B \uFEFFšš\u3000") == Views{"a", "b", "šš"}));
+  BOOST_TEST(fold("Mo\u00ADkoena") == "mokoena");
+  const Scratch scratch;
+  const auto read = [&](const char* text) { return read_text(scratch.write("f", text)); };
+  BOOST_TEST(read("```csv\r\na\r\n```\r\n") == "\r\na\r\n\r\n");
+  BOOST_TEST(read("a\n```") == "a\n");
+  BOOST_TEST(read("Run:\n```\na\n```\n") == "Run:\n```\na\n```\n");
+}
+
 BOOST_AUTO_TEST_CASE(reported_every_way_of_typing_a_word_folds_to_one_key) {
   for (const std::string& typed :
        {std::string("ŠUPA"), std::string("s\u030Cupa"), htk_unescape("\\305\\241upa")})

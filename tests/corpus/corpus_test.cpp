@@ -58,8 +58,10 @@ Result refused() {
 BOOST_AUTO_TEST_CASE(punctuation_around_a_word_is_not_part_of_it) {
   BOOST_TEST(spelled(parse_transcript("“Hello, world.” - (Yes?!) 'good day', TEE@NSO.")) ==
              "Hello world Yes good day TEE/nso");
-  for (const char* text : {"'n O'Neil X-RAY U.S. TWIGS' 3.5", "[noise] <s> a@b.com 7"})
+  for (const char* text : {"'n O'Neil X-RAY U.S. TWIGS' 3.5", "[noise] <s> a@b.com 7 1,000 <a,b> !SIL"})
     BOOST_TEST(spelled(parse_transcript(text)) == text);
+  BOOST_TEST(spelled(parse_transcript("yes,no 'eya;aowa,' tee@nso,two...ok?'n—**bye**")) ==
+             "yes no eya aowa tee/nso two ok 'n bye");
 }
 
 BOOST_AUTO_TEST_CASE(a_manifest_gives_paths_times_and_languages) {
@@ -78,16 +80,41 @@ BOOST_AUTO_TEST_CASE(a_manifest_gives_paths_times_and_languages) {
   BOOST_TEST(!parse_manifest("audio\na.wav", "m")[0].transcript);
 }
 
+BOOST_AUTO_TEST_CASE(a_call_list_keeps_its_own_headings) {
+  std::string said;
+  const auto utterances = parse_manifest(
+      "Call report;;;\r\nFile Name;Start Time;Language;Channel;Transcript;Gender\r\n"
+      "a.wav;10:15;en-ZA;2.0;yes,no;F\r\nTotal;;;1\r\n",
+      "m", "languages", [&](const std::string& note) { said += note + '\n'; });
+  BOOST_REQUIRE(ids_of(utterances) == "a");
+  BOOST_TEST(spelled(*utterances[0].transcript) == "yes/eng no/eng");
+  BOOST_TEST((utterances[0].channel == 2 && utterances[0].start_seconds == 0));
+  BOOST_TEST(split_lines(said).size() == 2);
+  BOOST_TEST(contains(said, "m:2: the column \"start time\" is ignored; name it \"start\""));
+  BOOST_TEST(contains(said, "m:4: this row is taken for a total"));
+}
+
+BOOST_AUTO_TEST_CASE(words_keep_their_times_however_they_are_punctuated) {
+  const auto words = *parse_transcripts("u 1 0 2 yes,no\nu 1 2 1 -\nu 1 3 3 [door\nu 1 6 4 slams]\n", "f",
+                                        Detail::kLanguagesAndTimes)[0]
+                          .transcript;
+  BOOST_REQUIRE(spelled(words) == "yes no [door] [slams]");
+  BOOST_TEST(
+      (words[0].seconds == 1 && words[1].seconds == 1 && words[2].seconds == 3 && words[3].seconds == 4));
+  BOOST_TEST(ids_of(parse_transcripts("{\"id\":7,\"text\":\"a\"}\n{\"id\":8,\"text\":\"\"}", "f")) == "7 8");
+}
+
 BOOST_AUTO_TEST_CASE(all_the_faults_of_a_manifest_come_at_once) {
   const std::string message = error_of([] {
     parse_manifest(
-        "id,text,languages,start,end\na,x,en\nb,x y z,eng nso\nc,x,,nan\nd,x,,2,1\na,x\n,x\ne,,,,,x\n", "m");
+        "id,text,languages,start,end\na,x,Sepedi\nb,x y z,eng nso\nc,x,,nan\nd,x,,2,1\na,x\n,x\ne,,,,,x\n",
+        "m");
   });
   for (const char* fault :
-       {"m:2: the language \"en\"", "m:3: 2 languages for 3 words", "m:4: start is \"nan\"",
+       {"m:2: \"Sepedi\" is no language code", "m:3: 2 languages for 3 words", "m:4: the start \"nan\"",
         "m:5: the end, 1,", "m:6: the id \"a\" is also on line 2", "m:7: the row names no", "m:8: 6 cells"})
     BOOST_TEST(contains(message, fault), fault);
-  BOOST_TEST(contains(error_of([] { parse_manifest("file,words\na,b\n", "m"); }), "needs a header"));
+  BOOST_TEST(contains(error_of([] { parse_manifest("clip,words\na,b\n", "m"); }), "needs a header"));
 }
 
 BOOST_AUTO_TEST_CASE(default_ids_that_collide_grow_until_they_differ) {

@@ -475,14 +475,45 @@ BOOST_FIXTURE_TEST_CASE(a_name_may_come_in_two_columns_or_in_capitals, Directory
              "A B Smit\nDE KLERK Jan\nDR T P K MASHALA\n");
 }
 
+BOOST_FIXTURE_TEST_CASE(numerals_and_remarks_in_a_name_are_said_as_callers_say_them, Directory) {
+  const auto names = [&](Text list) { return list_sentences(load(list), {}, "g"); };
+  BOOST_TEST(names("Boardroom 2\n1st Floor\nR & D") == "Boardroom two\nR and D\nfirst Floor\n");
+  BOOST_TEST(names("Ward 21B") == "Ward twenty one B\nWard two one B\n");
+  BOOST_TEST(names("215\n07") == "oh seven\ntwo fifteen\ntwo one five\nzero seven\n");
+  BOOST_TEST(names("300") == "three hundred\nthree oh oh\nthree zero zero\n");
+  BOOST_TEST(names("Ann Lee (on leave)\n\"Joe\" Zulu*") == "Ann Lee\nAnn Lee on leave\nJoe Zulu\n");
+  BOOST_TEST(tagged_words(load("name,language\nKamora 2,nso")) == "Kamora@nso two@ ");
+}
+
+BOOST_FIXTURE_TEST_CASE(what_is_no_name_in_a_list_is_left_out_or_pointed_out, Directory) {
+  std::string said;
+  options.warn = [&](const std::string& note) { said += note + '\n'; };
+  const WordNetwork network =
+      load("```csv\nEmployee Name,Value\nSALES,\nRoom 12,=\"012\"\nAnn,7\nTotal,19\n```\n");
+  BOOST_TEST(list_sentences(network, {}, "g") == "Ann\nRoom one two\nRoom twelve\nSALES\n");
+  check_value(network, "room twelve", "012");
+  check_value(network, "room one two", "012");
+  load("Thabo 101\nAnn 102\n");
+  for (const char* note :
+       {"csv:3: this row has no value", "csv:6: this row is taken for a total", "csv:1: the digits"})
+    BOOST_TEST(contains(said, note), note);
+  for (const std::string& grammar :
+       {std::string("( a )"), jsgf("public <a> = a;"), abnf("$a = a;"), xml_rule("a")})
+    BOOST_TEST(list_sentences(load_grammar(scratch.write("g", "```text\n" + grammar + "\n```\n")), {}, "g") ==
+               "a\n");
+}
+
 BOOST_FIXTURE_TEST_CASE(a_faulty_list_is_refused_with_its_line, Directory) {
   check_refused("name,weight\na,1\nb,heavy\n", "staff.csv:3: the weight \"heavy\"");
   check_refused("name;weight\na;1,000\n", "staff.csv:2: the weight \"1,000\"");
   check_refused("name;weight\na;0,5\nb;1.200\n", "staff.csv:3: the weight \"1.200\"");
-  check_refused("name;value\na;E+1\nb;2,78255E+10\n", "staff.csv:3: the value 2,78255E+10 has lost digits");
+  check_refused("name;value\na;E+1\nb;2,78255E+10\n",
+                "staff.csv:3: the value \"2,78255E+10\" has lost digits");
   check_refused("name,language\na,Sepedi\n", "staff.csv:2: \"Sepedi\" is no language code");
   check_refused("name,language\na b c,nso eng\n", "2 languages for 3 words");
   check_refused("Staff,Extension\nThabo,101\n", "staff.csv:2: this line has columns");
+  check_refused("101,Thabo\n", "staff.csv:1: this line has columns");
+  check_refused("a\n" + std::string(1001, 'b'), "staff.csv:2: a name is longer than the limit");
   check_refused("who,value\na,1\n", "no column is named \"name\"");
   check_refused("name\n\n", "no names");
   options.max_size = 5;

@@ -63,13 +63,21 @@ BOOST_AUTO_TEST_CASE(a_bad_dictionary_line_is_named) {
   BOOST_TEST(contains(error_of([] { with_dictionary("a;0,5;ey"); }), "my.dict:1: write the probability 0,5"));
   BOOST_TEST(contains(error_of([] { with_dictionary("a [A ey"); }), "my.dict:1: the output symbol"));
   BOOST_TEST(contains(error_of([] { with_dictionary("a ey\n\nb\n"); }), "my.dict:3: b has no phones"));
+  for (const char* text : {"a\tey\nb\tb iy\nvan Wyk\tf ah n", "a,ey\nb,b iy\n\"van Wyk\",f ah n"})
+    BOOST_TEST(
+        contains(error_of([&] { with_dictionary(text); }), "my.dict:3: \"van Wyk\" is more than one word"));
+  std::string many;
+  for (int i = 0; i <= 1000; ++i) many += fmt::format("a p{}\n", i);
+  BOOST_TEST(contains(error_of([&] { with_dictionary(many); }), "limit of 1000 pronunciations"));
 }
 
 BOOST_AUTO_TEST_CASE(every_notation_and_way_of_saving_gives_the_same_phones) {
   for (const auto* text :
        {"THIRD TH ER1 D\nTHE DH AH0\n", "third th er d sp\nthird th er d sil\nthe dh ah\n<s> [] sil",
-        "third\tT 3: d\nthe\tD V\n", "\"third\"\t\"th er d\"\n\"the\"\t\"dh ah\"", "third θ ˈɜː d\nthe ð ʌ",
-        "\uFEFFthird  th er d\r\n\r\n#third t\r\nthe dh ah", "third,th er d\n\"the\",\"dh ah\"\n"}) {
+        "third\tT 3: d\nthe\tD V\n", "\"third\"\t\"th er d\"\n\"the\"\t\"dh ah\"",
+        "Word;Pronunciation\nthird;th er d\nthe;dh ah", "```\nthird\u00A0th\u00A0er d\nthe dh ah\n```",
+        "third θ ˈɜː d\nthe ð ʌ", "\uFEFFthird  th er d\r\n\r\n#third t\r\nthe dh ah",
+        "third,th er d\n\"the\",\"dh ah\"\n"}) {
     const Lexicon lexicon = with_dictionary(text);
     BOOST_TEST(said(lexicon, "Third", "", true) == "eng: th er d", text);
     BOOST_TEST(said(lexicon, "the") == "eng: dh ah", text);
