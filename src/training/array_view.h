@@ -5,6 +5,9 @@
 #include <ranges>
 #include <type_traits>
 
+#include "acoustic/kernels.h"
+#include "base/matrix.h"
+
 namespace tsebe {
 
 /// Of a vector or a span. It is read-only if they are.
@@ -13,5 +16,17 @@ auto view(std::ranges::contiguous_range auto&& values) {
   return Eigen::Map<std::conditional_t<kReadOnly, const Eigen::ArrayXf, Eigen::ArrayXf>>(values.data(),
                                                                                          std::ssize(values));
 }
+
+using Rows = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+inline Eigen::Map<Rows> view(Matrix& matrix) {
+  return {matrix.values().data(), matrix.rows(), matrix.columns()};
+}
+inline Eigen::Map<const Rows> view(const Matrix& matrix) {
+  return {matrix.values().data(), matrix.rows(), matrix.columns()};
+}
+
+/// The least width that holds so many columns and that `multiply_add` takes.
+constexpr int whole_blocks(int columns) { return (columns + kBlockFrames - 1) / kBlockFrames * kBlockFrames; }
 
 }  // namespace tsebe

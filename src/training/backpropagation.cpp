@@ -1,21 +1,11 @@
 #include "training/backpropagation.h"
 
-#include <Eigen/Core>
 #include <utility>
 
-#include "training/progress.h"
+#include "training/array_view.h"
+#include "training/parallel.h"
 
 namespace tsebe {
-namespace {
-
-using Rows = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-Eigen::Map<Rows> view(Matrix& matrix) { return {matrix.values().data(), matrix.rows(), matrix.columns()}; }
-Eigen::Map<const Rows> view(const Matrix& matrix) {
-  return {matrix.values().data(), matrix.rows(), matrix.columns()};
-}
-
-}  // namespace
 
 Backpropagation::Backpropagation(const Network& network)
     : network_(network), transposed_(network.layers.size()) {

@@ -5,6 +5,8 @@
 #include <Eigen/LU>
 #include <algorithm>
 
+#include "training/array_view.h"
+
 namespace tsebe {
 namespace {
 
@@ -29,25 +31,27 @@ Scatter measure(const std::vector<Example>& examples, const std::vector<FramePla
   constexpr std::size_t kBatch = 256;
   const int width = examples[0].cepstra.columns();
   const int size = width * (2 * context + 1);
-  Scatter scatter{static_cast<double>(places.size()), VectorXd::Zero(size), MatrixXd::Zero(size, size)};
-  Eigen::MatrixXf windows;
-  Eigen::MatrixXf products(size, size);
+  Matrix windows(kBatch, whole_blocks(size + 1));
+  view(windows).col(size) = 1;  // so that the products hold the plain sums too
+  Matrix products(size, windows.columns());
+  MatrixXd sums = MatrixXd::Zero(products.columns(), size);
   for (std::size_t first = 0; first < places.size(); first += kBatch) {
-    windows.resize(size, std::min(kBatch, places.size() - first));
-    for (int i = 0; i < windows.cols(); ++i) {
+    const int count = std::min(kBatch, places.size() - first);
+    for (int i = 0; i < count; ++i) {
       const auto [example, frame] = places[first + i];
       const Matrix& cepstra = examples[example].cepstra;
       for (int shift = 0; shift <= 2 * context; ++shift)
         std::ranges::copy(cepstra[std::clamp(frame + shift - context, 0, cepstra.rows() - 1)],
-                          &windows(shift * width, i));
+                          &windows[i][shift * width]);
     }
-    products.setZero().selfadjointView<Eigen::Lower>().rankUpdate(windows);
-    scatter.mean += windows.rowwise().sum().cast<double>() / scatter.count;
-    scatter.covariance += products.cast<double>() / scatter.count;
+    view(products).setZero();
+    multiply_add({windows.values().data(), size, count, 1, windows.columns()}, windows.values().data(),
+                 products.values().data(), windows.columns());
+    sums += view(products).matrix().transpose().cast<double>();
   }
-  scatter.covariance =
-      MatrixXd(scatter.covariance.selfadjointView<Eigen::Lower>()) - scatter.mean * scatter.mean.transpose();
-  return scatter;
+  sums /= places.size();
+  const VectorXd mean = sums.row(size);
+  return {static_cast<double>(places.size()), mean, sums.topRows(size) - mean * mean.transpose()};
 }
 
 // The directions with the most variance between states for their variance within them, as rows.
@@ -75,15 +79,20 @@ MatrixXd turn(const std::vector<Scatter>& states) {
   double count = 0;
   for (const Scatter& state : states) count += state.count;
   MatrixXd rows = MatrixXd::Identity(size, size);
-  for (int iteration = 0; iteration < kTurnIterations; ++iteration)
-    for (int i = 0; i < size; ++i) {
+  std::vector<Eigen::LLT<MatrixXd>> weighted(size);
+  for (int iteration = 0; iteration < kTurnIterations; ++iteration) {
+    parallel_for(size, [&](std::size_t i) {
       const VectorXd row = rows.row(i);
-      MatrixXd weighted = MatrixXd::Zero(size, size);
+      MatrixXd sum = MatrixXd::Zero(size, size);
       for (const Scatter& state : states)
-        weighted += state.count / count / row.dot(state.covariance * row) * state.covariance;
+        sum += state.count / count / row.dot(state.covariance * row) * state.covariance;
+      weighted[i].compute(sum);
+    });
+    for (int i = 0; i < size; ++i) {
       const VectorXd cofactors = rows.partialPivLu().solve(VectorXd::Unit(size, i));
-      rows.row(i) = weighted.llt().solve(cofactors).normalized();
+      rows.row(i) = weighted[i].solve(cofactors).normalized();
     }
+  }
   return rows;
 }
 
@@ -101,13 +110,14 @@ Projection estimate_projection(const std::vector<Example>& examples,
   parallel_for(places.size(), [&](std::size_t i) { scatters[i] = measure(examples, places[i], context); });
 
   const MatrixXd directions = discriminate(scatters, dimension);
-  for (Scatter& state : scatters) {
+  parallel_for(scatters.size(), [&](std::size_t i) {
+    Scatter& state = scatters[i];
     // A state with few frames leans on the pooled covariance, which the directions have made the identity.
     const double trust = state.count / (state.count + dimension);
     state.mean = directions * state.mean;
     state.covariance = trust * directions * state.covariance * directions.transpose() +
                        (1 - trust) * MatrixXd::Identity(dimension, dimension);
-  }
+  });
   Projection projection{context, Matrix(dimension, directions.cols())};
   Eigen::Map<Eigen::MatrixXf>(projection.weights.values().data(), directions.cols(), dimension) =
       (turn(scatters) * directions).transpose().cast<float>();

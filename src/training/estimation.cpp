@@ -5,35 +5,53 @@
 #include <cmath>
 #include <numeric>
 
+#include "training/array_view.h"
+
 namespace tsebe {
 
+namespace {
+
+// Each Gaussian's posterior at each of a block of frames.
+void share_out(const PackedMixture& mixture, std::span<const Observation> block, Moments& moments,
+               std::vector<Lanes>& shares) {
+  std::array<const float*, kBlockFrames> frames{};
+  std::ranges::transform(block, frames.begin(), &Observation::frame);
+  moments.load({frames.data(), block.size()});
+  Lanes total;
+  mixture.score(moments, shares, total);
+  exp_less(shares, total);
+}
+
+}  // namespace
+
 std::vector<GaussianSums> gather(const Mixture& mixture, const Observations& observations) {
-  using Block = Eigen::Map<const Eigen::MatrixXf, Eigen::Aligned64>;
+  const int size = mixture.size();
   const int dimension = mixture[0].mean.size();
+  std::vector<GaussianSums> sums(size, GaussianSums(dimension));
   const PackedMixture packed(mixture);
   Moments moments(dimension);
-  std::vector<Lanes> shares;
-  Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(1 + 2 * dimension, mixture.size());
-  Eigen::MatrixXf block_sums;
-  for (std::size_t first = 0; first < observations.size(); first += kBlockFrames) {
-    const std::size_t count = std::min<std::size_t>(kBlockFrames, observations.size() - first);
-    std::array<const float*, kBlockFrames> frames{};
-    Lanes weights{};
-    for (std::size_t i = 0; i < count; ++i)
-      std::tie(frames[i], weights[i]) =
-          std::pair(observations[first + i].frame, observations[first + i].weight);
-    moments.load({frames.data(), count});
-    Lanes total;
-    packed.score(moments, shares, total);
-    exp_less(shares, total);
-    for (Lanes& share : shares) std::ranges::transform(share, weights, share.begin(), std::multiplies());
-    block_sums.noalias() = Block(moments.rows()[0].data(), kBlockFrames, sums.rows()).transpose() *
-                           Block(shares[0].data(), kBlockFrames, sums.cols());
-    sums += block_sums.cast<double>();
+  std::vector<Lanes> shares(size);
+  shares[0].fill(1);
+  Matrix weighted(kBlockFrames, whole_blocks(1 + 2 * dimension));  // a row of [1, x, x²] for each frame
+  Matrix block_sums(size, weighted.columns());
+  for (std::span rest = observations; !rest.empty();) {
+    const int count = std::min<std::size_t>(kBlockFrames, rest.size());
+    if (size > 1) share_out(packed, rest.first(count), moments, shares);
+    for (int i = 0; i < count; ++i) {
+      const auto frame = view(std::span(rest[i].frame, dimension));
+      auto row = view(weighted[i]);
+      row[0] = rest[i].weight;
+      row.segment(1, dimension) = rest[i].weight * frame;
+      row.segment(1 + dimension, dimension) = rest[i].weight * frame.square();
+    }
+    view(block_sums.values()).setZero();
+    multiply_add({shares[0].data(), size, count, kBlockFrames, 1}, weighted.values().data(),
+                 block_sums.values().data(), weighted.columns());
+    for (int g = 0; g < size; ++g)
+      std::ranges::transform(sums[g].values(), block_sums[g], sums[g].values().begin(), std::plus());
+    rest = rest.subspan(count);
   }
-  std::vector<GaussianSums> each(mixture.size(), GaussianSums(dimension));
-  for (std::size_t g = 0; g < each.size(); ++g) std::ranges::copy(sums.col(g), each[g].values().begin());
-  return each;
+  return sums;
 }
 
 double total_weight(const Observations& observations) {

@@ -30,7 +30,7 @@ struct Expectations {
 
 struct ExpectationOptions {
   float beam = 200;            ///< In nats. Above 600, the range of a double is what prunes.
-  float least_weight = 0.02F;  ///< Smaller occupancies are left out.
+  float least_weight = 0.02F;  ///< Smaller occupancies are left out, with the transitions from them.
 };
 
 /// Nothing if no path within the beam fits the frames.

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/acoustics.h"
-
 namespace tsebe {
 namespace {
 
@@ -136,17 +134,18 @@ void maximise_mutual_information(Model& model, const AlignedSpeech& speech,
   const std::vector<int> examples = examples_within(speech.examples, words);
   if (examples.empty()) return;
   const Contest contest(model, speech, words);
+  std::vector<PackedMixture> packed = pack(model.mixtures);
   progress.begin_stage("discriminating", kPasses * kBatches);
   for (int step = 0; step < kPasses * kBatches; ++step) {
     std::vector<int> batch;
     for (std::size_t i = step % kBatches; i < examples.size(); i += kBatches) batch.push_back(examples[i]);
-    const Acoustics acoustics(model);
     std::vector<Matrix> frames(batch.size());
     std::vector<std::vector<Occupancy>> shortfalls(batch.size());
     progress.pass(batch.size(), [&](std::size_t i) {
       Random random(step * speech.examples.size() + batch[i]);
       frames[i] = speech.hear(speech.examples[batch[i]], random);
-      shortfalls[i] = contest.shortfalls(batch[i], *acoustics.scorer(frames[i]));
+      GaussianScorer scorer(packed, frames[i]);
+      shortfalls[i] = contest.shortfalls(batch[i], scorer);
     });
 
     std::vector<Observations> towards(model.mixtures.size());
@@ -157,6 +156,7 @@ void maximise_mutual_information(Model& model, const AlignedSpeech& speech,
     parallel_for(model.mixtures.size(), [&](std::size_t state) {
       Mixture& mixture = model.mixtures[state];
       mixture = reestimate_against(mixture, towards[state], away[state], variance_floor, kInertiaFrames);
+      packed[state] = PackedMixture(mixture);
     });
   }
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "training/array_view.h"
-#include "training/progress.h"
+#include "training/parallel.h"
 
 namespace tsebe {
 namespace {

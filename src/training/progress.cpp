@@ -1,14 +1,8 @@
 #include "training/progress.h"
 
-#include <tbb/parallel_for.h>
-
 #include <mutex>
 
 namespace tsebe {
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
-  tbb::parallel_for(std::size_t{0}, count, work);
-}
 
 void Progress::pass(std::size_t count, const std::function<void(std::size_t)>& work) {
   std::mutex mutex;

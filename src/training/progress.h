@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "training/parallel.h"
+
 namespace tsebe {
 
 class Progress {
@@ -29,8 +31,5 @@ class Progress {
   int passes_done_ = 0;
   std::string stage_;
 };
-
-/// Calls `work` with each index below `count`, in parallel.
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
 }  // namespace tsebe
