@@ -73,6 +73,13 @@ TrainingOptions make_options(const TrainArguments& arguments) {
   return options;
 }
 
+void check_distinct(const std::vector<Path>& corpora) {
+  std::set<Path> seen;
+  for (const Path& path : corpora)
+    if (std::error_code fault; !seen.insert(canonical(path, fault)).second && !fault)
+      throw Error({path}, "it is given twice");
+}
+
 void tell_summary(const Trained& trained, std::size_t utterances, const Lexicon& lexicon) {
   std::set<std::string> languages;
   for (const SuperPhoneSet::Member& member : trained.model.phones.members)
@@ -80,21 +87,19 @@ void tell_summary(const Trained& trained, std::size_t utterances, const Lexicon&
   for (const std::string& language : languages)
     if (lexicon.is_spelled_by_letters(language))
       tell(fmt::format("{} has no phone set or spelling rules, so it was trained on its letters", language));
-  for (const LeftOut& each : trained.left_out)
-    tell(
-        describe(each.utterance->place, fmt::format("{} was not used: {}", each.utterance->id, each.reason)));
   std::size_t gaussians = 0;
   for (const Mixture& mixture : trained.model.mixtures) gaussians += mixture.size();
   std::size_t weights = 0;
   for (const Layer& layer : trained.model.network.layers) weights += layer.weights.values().size();
   tell(fmt::format("Trained on {} of {} utterances ({:.1f} minutes): {} phones, {} tied states, {} {}",
-                   utterances - trained.left_out.size(), utterances, trained.seconds / 60,
-                   trained.model.hmms.phones.size(), state_count(trained.model), gaussians + weights,
+                   trained.utterances, utterances, trained.seconds / 60, trained.model.hmms.phones.size(),
+                   state_count(trained.model), gaussians + weights,
                    weights > 0 ? "network weights" : "Gaussians"));
 }
 
 Exit run_train(const TrainArguments& arguments) {
   TrainingOptions options = make_options(arguments);
+  check_distinct(arguments.corpora);
   check_writable(arguments.output);
   const std::vector<Utterance> corpus = read_inputs(arguments.corpora, Purpose::kTraining, tell);
   protect_recordings(arguments.output, corpus);
@@ -102,15 +107,24 @@ Exit run_train(const TrainArguments& arguments) {
   if (!arguments.from.empty()) options.from = &from.emplace(load_model(find_model(arguments.from)));
   const Lexicon lexicon =
       arguments.lexicon.make_for_training(from ? from->lexicon : LexiconFiles(), options.language);
-  const Trained trained = [&] {
-    ProgressBar bar;
-    options.listener = [&](std::string_view stage, double done) { bar.show(stage, done); };
-    return train(corpus, lexicon, options);
-  }();
+  std::optional<ProgressBar> bar;
+  Exit status = Exit::kDone;
+  options.on_progress = [&](std::string_view stage, double done) {
+    if (!bar) bar.emplace();
+    bar->show(stage, done);
+  };
+  options.on_left_out = [&](const LeftOut& each) {
+    bar.reset();  // which clears its line
+    tell(
+        describe(each.utterance->place, fmt::format("{} was not used: {}", each.utterance->id, each.reason)));
+    if (each.kind == LeftOut::kFaulty) status = Exit::kSomeFailed;
+  };
+  const Trained trained = train(corpus, lexicon, options);
+  bar.reset();
   save_model(trained.model, arguments.output);
   if (!trained.model.network.layers.empty()) std::filesystem::remove(options.checkpoint);
   tell_summary(trained, corpus.size(), lexicon);
-  return std::ranges::any_of(trained.left_out, &LeftOut::unreadable) ? Exit::kSomeFailed : Exit::kDone;
+  return status;
 }
 
 }  // namespace

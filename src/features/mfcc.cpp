@@ -9,6 +9,7 @@
 
 #include "audio/audio.h"
 #include "base/error.h"
+#include "features/mel.h"
 #include "features/mfcc_kernel.h"
 
 namespace tsebe {
@@ -29,8 +30,6 @@ double whole_samples(double seconds, int sample_rate) { return std::floor(second
 double top_hz(const MfccOptions& options) {
   return options.high_hz == 0 ? options.sample_rate / 2.0 : options.high_hz;
 }
-
-double mel(double hz) { return 1127 * std::log1p(hz / 700); }
 
 std::vector<float> make_window(const MfccOptions& options) {
   std::vector<float> window(whole_samples(options.window_seconds, options.sample_rate), 1);

@@ -18,7 +18,7 @@ Pronunciations Lexicon::pronounce(std::string_view spelling, std::string_view la
   return language.empty() ? merged_->untagged(key) : merged_->tagged(key, std::string(language), mixed_from);
 }
 
-std::vector<Pronunciations> Lexicon::pronounce_all(const std::vector<WordUse>& words) const {
+std::vector<Pronunciations> Lexicon::pronounce_each(const std::vector<WordUse>& words) const {
   Codes corpus_languages;  // for an utterance that has only mixed words
   for (const auto& word : words)
     if (merged_->training() && !word.language.empty() && word.language != kMixedLanguage)
@@ -30,6 +30,13 @@ std::vector<Pronunciations> Lexicon::pronounce_all(const std::vector<WordUse>& w
       all[i] = pronounce(words[i].spelling, words[i].language,
                          words[i].mixed_from.empty() ? corpus_languages : words[i].mixed_from);
   });
+  return all;
+}
+
+std::string Lexicon::why_unsaid(const WordUse& word) const { return merged_->why_unsaid(word); }
+
+std::vector<Pronunciations> Lexicon::pronounce_all(const std::vector<WordUse>& words) const {
+  std::vector<Pronunciations> all = pronounce_each(words);
   std::vector<std::string> faults;
   std::set<std::pair<std::string, std::string>> reported;
   for (std::size_t i = 0; i < words.size(); ++i)

@@ -49,6 +49,10 @@ class Lexicon {
   /// Element i is for word i. One Error lists the words that nothing can say, and where each is used.
   std::vector<Pronunciations> pronounce_all(const std::vector<WordUse>& words) const;
 
+  /// The same, but such a word just has no pronunciation. `why_unsaid` gives the cause.
+  std::vector<Pronunciations> pronounce_each(const std::vector<WordUse>& words) const;
+  std::string why_unsaid(const WordUse& word) const;
+
   /// Has no IPA if the language's phone set does not list the name.
   Phone phone(std::string_view language, std::string_view name) const;
 

@@ -54,7 +54,7 @@ void leave_out(TrainingSet& set, std::vector<Alignment>& alignments, const std::
     else
       kept.push_back(std::move(alignments[i]));
   }
-  set.leave_out(reasons);
+  set.leave_out(reasons, LeftOut::kUnfit);
   alignments = std::move(kept);
 }
 

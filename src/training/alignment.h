@@ -6,6 +6,7 @@
 #include "model/model.h"
 #include "search/segments.h"
 #include "training/estimation.h"
+#include "training/progress.h"
 #include "training/training_set.h"
 
 namespace tsebe {

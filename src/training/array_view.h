@@ -5,7 +5,6 @@
 #include <ranges>
 #include <type_traits>
 
-#include "acoustic/kernels.h"
 #include "base/matrix.h"
 
 namespace tsebe {
@@ -25,8 +24,5 @@ inline Eigen::Map<Rows> view(Matrix& matrix) {
 inline Eigen::Map<const Rows> view(const Matrix& matrix) {
   return {matrix.values().data(), matrix.rows(), matrix.columns()};
 }
-
-/// The least width that holds so many columns and that `multiply_add` takes.
-constexpr int whole_blocks(int columns) { return (columns + kBlockFrames - 1) / kBlockFrames * kBlockFrames; }
 
 }  // namespace tsebe

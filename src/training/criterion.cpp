@@ -5,7 +5,9 @@
 #include <map>
 #include <numeric>
 #include <optional>
+
 #include "training/array_view.h"
+#include "training/forward_backward.h"
 
 namespace tsebe {
 namespace {
@@ -13,15 +15,10 @@ namespace {
 constexpr float kNegligible = 1e-5F;   // a state with less of a frame's weight can only stay or leak
 constexpr float kLeastExponent = -40;  // clear of denormal numbers
 
-struct Share {
-  StateId state;
-  int frame;
-  double weight;
-};
-
 // Forward-backward through the stays in order, each near its place. Gives the log of the paths' weight, if
 // any.
-std::optional<double> weigh_right_paths(const Matrix& odds, const Stays& stays, std::vector<Share>& shares) {
+std::optional<double> weigh_right_paths(const Matrix& odds, const Stays& stays,
+                                        std::vector<Occupancy>& shares) {
   // A stay's frames are cells next to each other, after those of the stay before.
   struct Band {
     int first, end, offset;
@@ -148,7 +145,7 @@ double Criterion::sequence_loss(Matrix& outputs, const Stays& stays) const {
     view(odds[t]) = (kScale * (row - most)).max(kLeastExponent / 2).exp();
     offset += most;
   }
-  std::vector<Share> right;
+  std::vector<Occupancy> right;
   const std::optional<double> right_weight = weigh_right_paths(odds, stays, right);
   if (!right_weight) return frame_loss(outputs, stays);
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "training/array_view.h"
+#include "training/estimation.h"
+#include "training/parallel.h"
 
 namespace tsebe {
 namespace {

@@ -3,6 +3,8 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <numbers>
+
+#include "features/mel.h"
 #include "training/array_view.h"
 
 namespace tsebe {
@@ -141,13 +143,12 @@ void distort_samples(std::vector<float>& samples, const Backgrounds& backgrounds
 
 void distort_spectrum(Matrix& frames, const MfccOptions& options, Random& random) {
   const int channels = frames.columns();
-  const auto mel = [](double hz) { return std::log1p(hz / 700); };
   const double spacing = (mel(options.high_hz) - mel(options.low_hz)) / (channels + 1);
   const float stretch = random.ratio_between(0.87F, 1.15F);
   std::vector<float> sources(channels);
   std::vector<float> colour(channels);
   for (int i = 0; i < channels; ++i) {
-    const double hz = 700 * std::expm1(mel(options.low_hz) + (i + 1) * spacing);
+    const double hz = hz_of_mel(mel(options.low_hz) + (i + 1) * spacing);
     sources[i] =
         std::clamp<float>((mel(hz * stretch) - mel(options.low_hz)) / spacing - 1, 0, channels - 1.001F);
   }

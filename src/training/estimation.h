@@ -9,6 +9,9 @@
 
 namespace tsebe {
 
+/// The least width that holds so many columns and that `multiply_add` takes.
+constexpr int whole_blocks(int columns) { return (columns + kBlockFrames - 1) / kBlockFrames * kBlockFrames; }
+
 /// A frame, and the share of it that belongs to some state.
 struct Observation {
   const float* frame = nullptr;

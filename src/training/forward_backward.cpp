@@ -150,7 +150,7 @@ class Trellis {
     for (int i = 0; i < roots.size(); ++i) roots[i] = scorer[nodes_[offered_[i]].state][lane] / 8;
     Lanes best;
     best.fill(largest(roots));
-    exp_less(std::span(roots_).first(whole_blocks(roots.size()) / kBlockFrames), best);
+    exp_less(std::span(roots_).first(1 + (roots.size() - 1) / kBlockFrames), best);
     emissions_.head(roots.size()) = view(roots).cast<double>().square().square().square();
     return 8 * best[0];
   }

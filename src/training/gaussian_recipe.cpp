@@ -23,7 +23,6 @@ constexpr SearchOptions kSearch{
 constexpr std::array kDifferentials{2, 2};
 constexpr int kProjectionContext = 5;
 constexpr int kProjectedDimension = 39;
-constexpr float kVarianceFloor = 0.2F;  // of the variance of all the frames
 constexpr double kLeastGaussianFrames = 10;
 constexpr int kStepsAfterSplitting = 3;
 constexpr float kLexiconTrust = 2;  // the uses that a pronunciation is granted before any is counted
@@ -42,9 +41,8 @@ class Trainer {
     model_.search = kSearch;
     model_.calibration = options.plain_mfcc ? kPlainGaussianCalibration : kGaussianCalibration;
     // A network shares the main language's speech through understudies.
-    const bool is_neural = options.acoustic == AcousticKind::kNeural;
     model_.phones = listed_phones_ =
-        list_phones(set_, lexicon, options.sharing, is_neural ? set_.main_language() : "");
+        list_phones(set_, lexicon, options.sharing, only_aligns() ? set_.main_language() : "");
     strings_ = to_phone_strings(set_.vocabulary, set_.pronunciations, lexicon, model_.phones);
   }
 
@@ -60,7 +58,8 @@ class Trainer {
     tie_states(alignments, kFirstTriphoneSizes[0]);
     for (const double size : kFirstTriphoneSizes) reestimate_all(size);
 
-    progress_.begin_stage("mixtures", 1 + kFinalSizes.size());
+    const std::span final_sizes = std::span(kFinalSizes).first(only_aligns() ? 2 : kFinalSizes.size());
+    progress_.begin_stage("mixtures", 1 + final_sizes.size());
     alignments = realign(set_, strings_, model_, progress_);
     weigh_pronunciations(alignments);
     if (options_.plain_mfcc)
@@ -68,40 +67,35 @@ class Trainer {
     else
       learn_projection(alignments);
     tie_states(alignments, kFinalSizes[0]);
-    for (const double size : kFinalSizes) reestimate_all(size);
+    for (const double size : final_sizes) reestimate_all(size);
 
-    if (options_.acoustic != AcousticKind::kNeural) tell_words_apart(alignments);
+    if (!only_aligns()) tell_words_apart(alignments);
     return std::move(model_);
   }
 
  private:
+  bool only_aligns() const { return options_.acoustic == AcousticKind::kNeural; }
+
   void use_frames(const std::function<Matrix(const Matrix&)>& make) {
     make_frames_ = make;
-    parallel_for(set_.examples.size(),
-                 [&](std::size_t i) { set_.examples[i].frames = make(set_.examples[i].cepstra); });
-    const int dimension = set_.examples[0].frames.columns();
-    GaussianSums all(dimension);
-    for (const Example& example : set_.examples)
-      for (int t = 0; t < example.frames.rows(); ++t) all.add({example.frames[t].data()});
-    global_ = all.fit(std::vector<float>(dimension, 1e-3F));
-    variance_floor_ = global_.variance;
-    for (float& variance : variance_floor_) variance *= kVarianceFloor;
+    set_.make_frames(make);
   }
 
   // Every phone starts as all the speech, and silence as the quietest tenth of each recording.
   void start_flat() {
     model_.hmms = make_monophones(model_.phones);
-    model_.mixtures.assign(model_.hmms.nodes.size(), {global_});
+    model_.mixtures.assign(model_.hmms.nodes.size(), {set_.overall});
     const int c0 = model_.front_end.features.mfcc.cepstra;
-    GaussianSums quiet(global_.mean.size());
+    GaussianSums quiet(set_.overall.mean.size());
     for (const Example& example : set_.examples) {
       std::vector<const float*> frames(example.frames.rows());
       for (int t = 0; t < frames.size(); ++t) frames[t] = example.frames[t].data();
-      std::ranges::sort(frames, {}, [&](const float* frame) { return frame[c0]; });
-      for (const float* frame : std::span(frames).first(frames.size() / 10 + 1)) quiet.add({frame});
+      const auto last = frames.begin() + frames.size() / 10;
+      std::ranges::nth_element(frames, last, {}, [&](const float* frame) { return frame[c0]; });
+      for (const float* frame : std::span(frames.begin(), last + 1)) quiet.add({frame});
     }
     for (const StateId state : model_.hmms.find({.centre = kSilence}).states)
-      model_.mixtures[state] = {quiet.fit(variance_floor_)};
+      model_.mixtures[state] = {quiet.fit(set_.variance_floor)};
   }
 
   void reestimate_all(double size) {
@@ -115,7 +109,7 @@ class Trainer {
     parallel_for(states.size(), [&](std::size_t state) {
       Mixture& mixture = model_.mixtures[state];
       const auto step = [&] {
-        mixture = reestimate(mixture, states[state], variance_floor_, kLeastGaussianFrames);
+        mixture = reestimate(mixture, states[state], set_.variance_floor, kLeastGaussianFrames);
       };
       const int target = mixture_size(total_weight(states[state]), size);
       step();
@@ -130,13 +124,13 @@ class Trainer {
     const TriphoneSums sums = sum_triphones(set_, alignments, model_.hmms.phones.size());
     model_.phones = listed_phones_;
     if (options_.sharing == PhoneSharing::kClustered)
-      model_.hmms.clusters = cluster_triphones(model_.phones, sums, options_.threshold, variance_floor_);
-    const int state_count = tie_triphones(model_.hmms, model_.phones, sums, variance_floor_);
+      model_.hmms.clusters = cluster_triphones(model_.phones, sums, options_.threshold, set_.variance_floor);
+    const int state_count = tie_triphones(model_.hmms, model_.phones, sums, set_.variance_floor);
     std::vector<Observations> states(state_count);
     for (std::size_t i = 0; i < alignments.size(); ++i)
       for (int t = 0; const StateId state : states_of(alignments[i], model_.hmms))
         states[state].push_back({set_.examples[i].frames[t++].data()});
-    model_.mixtures.assign(state_count, {global_});
+    model_.mixtures.assign(state_count, {set_.overall});
     fit_mixtures(states, size);
   }
 
@@ -174,7 +168,7 @@ class Trainer {
     const auto hear = [&](const Example& example, Random& random) {
       return make_frames_(perturb(example.cepstra, kCepstra, random));
     };
-    maximise_mutual_information(model_, {set_.examples, alignments, strings_, hear}, variance_floor_,
+    maximise_mutual_information(model_, {set_.examples, alignments, strings_, hear}, set_.variance_floor,
                                 progress_);
   }
 
@@ -186,8 +180,6 @@ class Trainer {
   SuperPhoneSet listed_phones_;  // before any tying
   Model model_;
   std::function<Matrix(const Matrix&)> make_frames_;  // from cepstra
-  Gaussian global_;
-  std::vector<float> variance_floor_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "features/front_end.h"
 #include "training/alignment.h"
 #include "training/criterion.h"
 #include "training/distortion.h"

@@ -19,7 +19,8 @@ constexpr std::array kDilations{1, 1, 1, 2, 2, 3, 3};
 // A batch is a fixed number of shards, added up in order, so that the number of threads changes nothing.
 constexpr int kShards = 8;
 constexpr int kShardFrames = 400;
-constexpr int kCheckpointSteps = 200;
+
+constexpr int kMostUnsavedSteps = 200;
 
 struct Schedule {
   double epochs;
@@ -44,7 +45,7 @@ Network make_network(int inputs, int state_count) {
     for (float& weight : layer.weights.values()) weight = random.between(-bound, bound);
     inputs = kWidth;
   }
-  const int outputs = (state_count + kBlockFrames - 1) / kBlockFrames * kBlockFrames;
+  const int outputs = whole_blocks(state_count);
   network.layers.push_back({0, Matrix(kWidth, outputs), Matrix(1, outputs)});
   return network;
 }
@@ -93,12 +94,8 @@ void unstack(std::vector<Alignment>& alignments, const TrainingSet& set, const F
 // had.
 int tie_more_tightly(Model& model, const TrainingSet& set, const std::vector<Alignment>& alignments) {
   constexpr double kSplitPrice = 5;
-  constexpr float kVarianceFloor =
-      0.2F;  // of the variance within a state, which the projection makes about 1
   const TriphoneSums sums = sum_triphones(set, alignments, model.hmms.phones.size());
-  const std::vector<float> floor(set.examples[0].frames.columns(),
-                                 model.projection.weights.rows() > 0 ? kVarianceFloor : 1e-3F);
-  return tie_triphones(model.hmms, model.phones, sums, floor, kSplitPrice);
+  return tie_triphones(model.hmms, model.phones, sums, set.variance_floor, kSplitPrice);
 }
 
 void replace_gaussians(Model& model, int state_count) {
@@ -166,6 +163,7 @@ void train_network(Model& model, const TrainingSet& set, std::vector<Alignment> 
   if (!options.checkpoint.empty()) restore_checkpoint(learner, run, options.checkpoint);
   progress.begin_stage(learner.step > 0 ? "network, resumed" : "network", steps, learner.step);
   std::vector<Gradient> gradients(kShards, zeros_like(learner.network));
+  const int unsaved_steps = std::min(steps / 4 + 1, kMostUnsavedSteps);
   while (learner.step < steps) {
     const Backpropagation backpropagation(learner.network);
     const auto loss =
@@ -186,7 +184,7 @@ void train_network(Model& model, const TrainingSet& set, std::vector<Alignment> 
     Pace pace = schedule.pace;
     pace.rate *= rate_at(learner.step, steps);
     learner.learn(gradients, pace);
-    if (!options.checkpoint.empty() && learner.step % kCheckpointSteps == 0)
+    if (!options.checkpoint.empty() && learner.step % unsaved_steps == 0 && learner.step < steps)
       save_checkpoint(learner, run, options.checkpoint);
   }
   model.network = std::move(learner.network);

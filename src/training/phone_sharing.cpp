@@ -75,9 +75,6 @@ SuperPhoneSet list_phones(const TrainingSet& set, const Lexicon& lexicon, PhoneS
     for (const int word : example.words)
       for (const Pronunciation& way : set.pronunciations[word])
         for (const std::string& name : way.phones) ++uses[{way.phone_language, name}];
-  for (const Pronunciations& word : set.pronunciations)  // those of utterances that were left out
-    for (const Pronunciation& way : word)
-      for (const std::string& name : way.phones) uses.try_emplace({way.phone_language, name});
   SuperPhoneSet all;
   std::vector<int> counts;
   for (const auto& [key, count] : uses) {

@@ -6,6 +6,7 @@
 #include "features/utterance_audio.h"
 #include "training/adaptation.h"
 #include "training/gaussian_recipe.h"
+#include "training/loading.h"
 #include "training/neural_recipe.h"
 
 namespace tsebe {
@@ -47,13 +48,13 @@ void check_favoured(const std::vector<std::string>& favoured, const TrainingSet&
 
 Trained train(std::span<const Utterance> corpus, const Lexicon& lexicon, TrainingOptions options) {
   if (options.from) check_start(*options.from, options);
-  Progress progress(options.listener);
+  Progress progress(options.on_progress);
   const FrontEndOptions front_end = options.from ? options.from->front_end : gaussian_front_end(options);
   std::vector<Samples> noises;
   noises.reserve(options.noises.size());
   for (const Utterance& noise : options.noises)
     noises.push_back(to_16_bits(read_utterance(noise, front_end.features.mfcc.sample_rate).samples));
-  TrainingSet set = load_training_set(corpus, lexicon, options.language, FrontEnd(front_end), progress);
+  TrainingSet set = load_training_set(corpus, lexicon, FrontEnd(front_end), options, progress);
   check_favoured(options.favoured_words, set);
   const auto seconds = [&] { return 1.0 * set.sample_count() / front_end.features.mfcc.sample_rate; };
   options.acoustic = choose_kind(options, seconds());
@@ -61,9 +62,7 @@ Trained train(std::span<const Utterance> corpus, const Lexicon& lexicon, Trainin
   Model model = options.from ? *options.from : train_gaussians(set, lexicon, options, progress);
   const PhoneStrings strings = to_phone_strings(set.vocabulary, set.pronunciations, lexicon, model.phones);
   if (options.from)
-    parallel_for(set.examples.size(), [&](std::size_t i) {
-      set.examples[i].frames = project(set.examples[i].cepstra, model.projection);
-    });
+    set.make_frames([&](const Matrix& cepstra) { return project(cepstra, model.projection); });
   if (options.from || options.acoustic == AcousticKind::kNeural) {
     progress.begin_stage("aligning", 1);
     std::vector<Alignment> alignments = realign(set, strings, model, progress);
@@ -73,7 +72,7 @@ Trained train(std::span<const Utterance> corpus, const Lexicon& lexicon, Trainin
       adapt_gaussians(model, set, strings, progress);
   }
   if (options.from) model.lexicon = lexicon.snapshot(set.trained_words());
-  return {std::move(model), std::move(set.left_out), seconds()};
+  return {std::move(model), set.examples.size(), seconds()};
 }
 
 }  // namespace tsebe

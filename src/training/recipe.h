@@ -12,8 +12,8 @@ namespace tsebe {
 
 struct Trained {
   Model model;
-  std::vector<LeftOut> left_out;  ///< Point into the corpus.
-  double seconds = 0;             ///< Of the recordings that were used.
+  std::size_t utterances = 0;  ///< That were used.
+  double seconds = 0;          ///< Of their recordings.
 };
 
 /// Uses every thread that oneTBB allows, and gives the same model for any number of them.

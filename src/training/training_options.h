@@ -27,7 +27,8 @@ struct TrainingOptions {
   std::vector<std::string> favoured_words;  ///< Words that matter most, such as digits.
   Path checkpoint;                          ///< Where to keep its progress, and to resume from.
 
-  Progress::Listener listener;
+  Progress::Listener on_progress;
+  LeftOut::Listener on_left_out;  ///< Told of each utterance as soon as it is known to be of no use.
 };
 
 }  // namespace tsebe

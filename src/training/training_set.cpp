@@ -1,46 +1,12 @@
 #include "training/training_set.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
-#include <set>
 
-#include "base/text.h"
-#include "features/utterance_audio.h"
-#include "model/vocabulary.h"
+#include "training/estimation.h"
+#include "training/parallel.h"
 
 namespace tsebe {
-namespace {
-
-// Embedded re-estimation holds frames times states, so its memory can grow with the square of the length.
-constexpr double kMaxSeconds = 300;
-
-void listen(Example& example, const FrontEnd& front_end) {
-  const Utterance& utterance = *example.utterance;
-  if (!utterance.transcript) throw Error("it has no text");
-  Audio audio = read_utterance(utterance, front_end.sample_rate());
-  if (audio.samples.size() > kMaxSeconds * audio.sample_rate)
-    throw Error(fmt::format("it is longer than the limit of {} s; list its parts with `start` and `end`",
-                            kMaxSeconds));
-  Features features = front_end.compute(audio.samples);
-  if (!features.has_sound) throw Error("its recording is silent");
-  example.samples = to_16_bits(audio.samples);
-  example.cepstra = std::move(features.frames);
-}
-
-// An accent that uses the phones of a language which nobody here speaks would only take speech from the real
-// ones.
-void drop_unheard_accents(std::vector<Pronunciations>& words) {
-  std::set<std::string> heard;
-  for (const Pronunciations& ways : words)
-    for (const Pronunciation& way : ways)
-      if (way.origin != Origin::kAccent) heard.insert(way.phone_language);
-  for (Pronunciations& ways : words)
-    std::erase_if(ways, [&](const Pronunciation& way) { return !heard.contains(way.phone_language); });
-}
-
-}  // namespace
 
 Samples to_16_bits(std::span<const float> samples) {
   Samples narrow(samples.size());
@@ -72,50 +38,31 @@ std::vector<TrainedWord> TrainingSet::trained_words() const {
   return words;
 }
 
-void TrainingSet::leave_out(const std::vector<std::string>& reasons, bool unreadable) {
+void TrainingSet::make_frames(const std::function<Matrix(const Matrix&)>& from_cepstra) {
+  constexpr float kFloorShare = 0.2F;  // chosen on speakers held out of AN4, Killkan and Lwazi
+  std::vector<GaussianSums> sums(examples.size());
+  parallel_for(examples.size(), [&](std::size_t i) {
+    const Matrix& frames = examples[i].frames = from_cepstra(examples[i].cepstra);
+    sums[i] = GaussianSums(frames.columns());
+    for (int t = 0; t < frames.rows(); ++t) sums[i].add({frames[t].data()});
+  });
+  for (const GaussianSums& each : std::span(sums).subspan(1)) sums[0].add(each);
+  overall = sums[0].fit(std::vector(examples[0].frames.columns(), 1e-3F));
+  variance_floor = overall.variance;
+  for (float& variance : variance_floor) variance *= kFloorShare;
+}
+
+void TrainingSet::leave_out(const std::vector<std::string>& reasons, LeftOut::Kind kind) {
   std::vector<Example> kept;
   for (std::size_t i = 0; i < examples.size(); ++i) {
     if (reasons[i].empty())
       kept.push_back(std::move(examples[i]));
-    else
-      left_out.push_back({examples[i].utterance, reasons[i], unreadable});
+    else if (on_left_out)
+      on_left_out({examples[i].utterance, reasons[i], kind});
   }
   examples = std::move(kept);
-  if (std::ranges::any_of(examples, [](const Example& example) { return !example.words.empty(); })) return;
-  std::vector<std::string> faults;
-  faults.reserve(left_out.size() + 1);
-  for (const LeftOut& each : left_out) faults.push_back(describe(each.utterance->place, each.reason));
-  faults.emplace_back("no utterance with words is left to train on");
-  throw_if_any(faults);
-}
-
-TrainingSet load_training_set(std::span<const Utterance> corpus, const Lexicon& lexicon,
-                              const std::string& language, const FrontEnd& front_end, Progress& progress) {
-  TrainingSet set;
-  std::map<std::tuple<std::string, std::string, std::vector<std::string>>, int> known;
-  for (const Utterance& utterance : corpus) {
-    Example& example = set.examples.emplace_back(Example{&utterance});
-    for (WordUse& word : spoken_words(utterance, language)) {
-      const auto [entry, is_new] =
-          known.try_emplace({fold(word.spelling), word.language, word.mixed_from}, known.size());
-      if (is_new) set.vocabulary.push_back(std::move(word));
-      example.words.push_back(entry->second);
-    }
-  }
-  set.pronunciations = lexicon.pronounce_all(set.vocabulary);
-  drop_unheard_accents(set.pronunciations);
-
-  std::vector<std::string> reasons(corpus.size());
-  progress.begin_stage("reading", 1);
-  progress.pass(corpus.size(), [&](std::size_t i) {
-    try {
-      listen(set.examples[i], front_end);
-    } catch (const Error& error) {
-      reasons[i] = error.what();
-    }
-  });
-  set.leave_out(reasons, true);
-  return set;
+  if (std::ranges::all_of(examples, [](const Example& example) { return example.words.empty(); }))
+    throw Error("no utterance with words is left to train on");
 }
 
 }  // namespace tsebe

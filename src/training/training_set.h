@@ -1,4 +1,4 @@
-// A corpus made ready for training: every word pronounced and every recording turned into frames.
+// A corpus made ready for training, and what is left out of it.
 #pragma once
 
 #include <functional>
@@ -6,10 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "acoustic/gaussians.h"
 #include "corpus/utterance.h"
-#include "features/front_end.h"
 #include "lexicon/lexicon.h"
-#include "training/progress.h"
 
 namespace tsebe {
 
@@ -26,17 +25,24 @@ struct Example {
 };
 
 struct LeftOut {
+  enum Kind {
+    kFaulty,  ///< It has no audio or text that can be used.
+    kUnfit,   ///< It could be read, but would do the model no good.
+  };
+  using Listener = std::function<void(const LeftOut&)>;
+
   const Utterance* utterance = nullptr;
   std::string reason;
-  bool unreadable =
-      false;  ///< It has no audio or text to use, as opposed to text that does not fit its audio.
+  Kind kind = kUnfit;
 };
 
 struct TrainingSet {
   std::vector<WordUse> vocabulary;
   std::vector<Pronunciations> pronunciations;  ///< For each word of the vocabulary.
   std::vector<Example> examples;
-  std::vector<LeftOut> left_out;
+  Gaussian overall;  ///< Of all the frames.
+  std::vector<float> variance_floor;
+  LeftOut::Listener on_left_out;
 
   std::size_t sample_count() const;
 
@@ -46,13 +52,11 @@ struct TrainingSet {
   /// The vocabulary, as a model remembers it.
   std::vector<TrainedWord> trained_words() const;
 
-  /// Moves to `left_out` each example i for which `reasons[i]` is not empty. It is an Error if none remains.
-  void leave_out(const std::vector<std::string>& reasons, bool unreadable = false);
-};
+  /// Replaces the examples' frames, and with them `overall` and `variance_floor`.
+  void make_frames(const std::function<Matrix(const Matrix&)>& from_cepstra);
 
-/// Pronounces all the words before it reads any audio, and one Error names those that nothing can say.
-/// Untagged words get `language`. The set points into `corpus`.
-TrainingSet load_training_set(std::span<const Utterance> corpus, const Lexicon& lexicon,
-                              const std::string& language, const FrontEnd& front_end, Progress& progress);
+  /// Drops each example i for which `reasons[i]` is not empty. It is an Error if no words remain.
+  void leave_out(const std::vector<std::string>& reasons, LeftOut::Kind kind);
+};
 
 }  // namespace tsebe

@@ -55,6 +55,21 @@ BOOST_AUTO_TEST_CASE(a_network_learns_a_voice_and_is_the_same_for_any_number_of_
   BOOST_TEST(!exists(numbers / "model.checkpoint"));
 }
 
+BOOST_AUTO_TEST_CASE(training_that_was_killed_resumes_and_gives_the_model_of_an_unbroken_run) {
+  const Numbers numbers;
+  const Outcome outcome = numbers.must(R"(train='tsebe train numbers.tsv --from builtin --epochs 8 -j 1 -o'
+    echo old >model
+    $train model 2>/dev/null &
+    while [ ! -e model.checkpoint ]; do kill -0 $!; sleep 0.01; done
+    kill -9 $!; wait $! || true
+    echo old | cmp - model
+    $train model
+    $train whole 2>/dev/null
+    cmp model whole)");
+  BOOST_TEST(contains(outcome.err, "network, resumed"), outcome.err);
+  BOOST_TEST(!exists(numbers / "model.checkpoint"));
+}
+
 BOOST_AUTO_TEST_CASE(the_built_in_model_needs_no_flag_and_takes_no_hiss_or_beep_for_an_answer) {
   const Numbers numbers;
   BOOST_TEST(numbers.word_error("digits.tsv", "-g digit.gram") == 0);

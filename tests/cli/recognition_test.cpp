@@ -286,6 +286,20 @@ BOOST_FIXTURE_TEST_CASE(reported_training_ends_and_names_the_utterances_that_it_
   BOOST_TEST(results("tsebe decode -g gram delete.wav").at(0)["text"] == kDelete);
 }
 
+BOOST_FIXTURE_TEST_CASE(training_names_repeats_and_unpronounceable_words_and_goes_on_without_them, Prompts) {
+  write("bad.tsv",
+        "id,audio,languages,text\nyear,delete.wav,eng,since 2010\nagain,next.wav,eng,2010 or 7 or 2010\n");
+  const Outcome outcome =
+      attempt("head -n 2 train.tsv >part.tsv; tsebe train bad.tsv train.tsv part.tsv -o other");
+  BOOST_TEST(outcome.status == 1);
+  for (const char* part : {"bad.tsv:2: year was not used: nothing can pronounce 2010",
+                           "bad.tsv:3: again was not used: nothing can pronounce 2010",
+                           "nothing can pronounce 7", "part.tsv:2: ", "it repeats train.tsv:2"})
+    BOOST_TEST(outcome.err.find(part) < outcome.err.find("reading"), part << " in " << outcome.err);
+  must("cmp model other");
+  check_refused("tsebe train train.tsv ./train.tsv -o other", {"./train.tsv: it is given twice"});
+}
+
 BOOST_FIXTURE_TEST_CASE(a_bad_recording_stops_no_batch_and_is_counted, Prompts) {
   write("junk.wav", "not audio");
   write("some.tsv", fmt::format("audio,text\njunk.wav,press one\ndelete.wav,{}\nnowhere.wav,two\n", kDelete));
