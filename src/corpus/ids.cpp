@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/text.h"
 #include "corpus/transcript.h"
 
 namespace tsebe {
@@ -45,7 +46,8 @@ void add_suffixes(std::span<Utterance* const> utterances, auto suffix) {
 
 }  // namespace
 
-std::string default_id(const Path& audio) { return escape_field(audio.stem().string()); }
+// Trimmed, as it would be once it had been through a table.
+std::string default_id(const Path& audio) { return escape_field(trim(audio.stem().string())); }
 
 std::vector<std::string> repeated_ids(std::span<const Utterance> utterances) {
   std::vector<std::string> faults;

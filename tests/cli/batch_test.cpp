@@ -92,7 +92,7 @@ BOOST_FIXTURE_TEST_CASE(segment_names_a_bad_or_silent_recording_and_goes_on, Cal
   BOOST_TEST(contains(attempt("tsebe segment bad.csv").err, "bad.csv:2: channel is \"left\""));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_late_span_of_gsm_is_reached_without_decoding_all_before_it, Calls) {
+BOOST_FIXTURE_TEST_CASE(a_late_span_of_gsm_sounds_as_it_does_in_the_whole, Calls) {
   must("pause=0.2 say call.wav 1 2 3 4 5 6 7; sox call.wav x.gsm; sox call.wav -e gsm x.wav");
   for (const std::string name : {"x.gsm", "x.wav"}) {
     const std::vector<float> whole = read_audio(*this / name).samples;
@@ -226,6 +226,7 @@ BOOST_FIXTURE_TEST_CASE(any_file_name_comes_back_from_a_manifest_and_is_no_formu
     for (const Utterance& each : read_manifest(*this / "odd/m.tsv")) found.insert(each.audio.filename());
     BOOST_TEST(found == names, boost::test_tools::per_element());
   }
+  must("tsebe decode -g digits.gram -j 1 odd --format json -o heard; tsebe score odd/m.tsv heard");
   for (const std::string argument : {"'no\033[2J\u009Bne.wav'", "'--no\033[2J\u009Bne'"})
     BOOST_TEST(contains(attempt("tsebe segment a.wav " + argument).err, R"(no\033[2J\302\233ne)"));
 }

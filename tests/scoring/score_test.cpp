@@ -92,6 +92,7 @@ BOOST_AUTO_TEST_CASE(the_report_is_that_of_hresults) {
     const Path folder = shared_path("htk-reference/score") / name;
     const std::string report = report_on(folder / "ref.mlf", folder / "rec.mlf");
     const std::string expected = read_text(folder / "expected.txt");
+    BOOST_TEST((contains(report, "SENT: ") && contains(report, "WORD: ")), name);
     for (const std::string_view line : split_lines(report))
       BOOST_TEST(contains(expected, line), name << ": " << line);
   }
