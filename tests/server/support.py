@@ -123,6 +123,10 @@ class Server(Endpoint):
         assert self.process.stdout
         return self.process.stdout.readline()
 
+    def kilobytes(self, field: str) -> int:
+        """Its memory, as VmRSS or VmHWM."""
+        return int(re.findall(field + r":\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0])
+
     def stop(self) -> str:
         """Gives all that it has written and that is not yet read."""
         self.process.terminate()

@@ -3,7 +3,6 @@ import asyncio
 import json
 import os
 import random
-import re
 import sys
 import time
 import wave
@@ -28,7 +27,7 @@ def start_server(*options: str) -> Server:
 
 
 def megabytes(server: Server, field: str) -> float:
-    return int(re.findall(field + r":\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]) * 1024 / 1e6
+    return server.kilobytes(field) * 1024 / 1e6
 
 
 def cpu_seconds(server: Server) -> float:

@@ -1,12 +1,14 @@
 // Makes calls out of a corpus's utterances, whose words are timed by aligning them one by one.
 //   make_calls join MANIFEST OUT.wav    joins up to an hour of them, and prints each word's start and end
 //   make_calls turns MANIFEST NOISE     plays ten-digit turns, from utterances of five, to a Session
+//   make_calls listen GRAMMAR RAW       plays a file of 16-bit samples to a Session, and prints its answers
 #include <fmt/core.h>
 #include <malloc.h>
 
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <fstream>
 #include <numeric>
 
 #include "corpus/manifest.h"
@@ -159,13 +161,28 @@ void play_turns(const std::shared_ptr<const Engine>& engine, const std::vector<S
   }
 }
 
+void listen(const Recognizer& recognizer, const Path& samples) {
+  Session call(recognizer, kRate);
+  std::ifstream stream(samples, std::ios::binary);
+  for (std::array<std::int16_t, kPacket> packet;
+       stream.read(reinterpret_cast<char*>(&packet), sizeof packet);)
+    for (const TurnEvent& event : call.push(packet))
+      if (event.kind == TurnEvent::Kind::kEnd) fmt::print("{}\n", event.result.best.value);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 4) throw Error("usage: make_calls join MANIFEST OUT.wav | turns MANIFEST NOISE");
+  if (argc != 4)
+    throw Error("usage: make_calls join MANIFEST OUT.wav | turns MANIFEST NOISE | listen GRAMMAR RAW");
   const auto engine = load_engine();
-  const std::vector<Said> all = read_said(*engine, argv[2]);
-  std::string_view(argv[1]) == "join" ? join(all, argv[3]) : play_turns(engine, all, argv[3]);
+  const std::string_view job = argv[1];
+  if (job == "listen")
+    listen(Recognizer::from_file(engine, argv[2]), argv[3]);
+  else if (job == "join")
+    join(read_said(*engine, argv[2]), argv[3]);
+  else
+    play_turns(engine, read_said(*engine, argv[2]), argv[3]);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 2;
