@@ -8,6 +8,7 @@
 
 #include <random>
 #include <system_error>
+#include <utility>
 
 #include "base/error.h"
 
@@ -70,10 +71,19 @@ DraftFile::DraftFile(const Path& path, std::string_view content)
     fchmod(descriptor, old.st_mode);
   }
   // Only an old file can be lost in a power cut, and only a network's disk reports late that it is full.
-  const bool must_wait = replaces || !file_.get_deleter().name.empty();
-  if (std::fwrite(content.data(), 1, content.size(), file_.get()) != content.size() ||
-      std::fflush(file_.get()) != 0 || (must_wait && fsync(descriptor) != 0))
-    throw failure(path);
+  must_wait_ = replaces || !file_.get_deleter().name.empty();
+  append(content);
+  flush();
+}
+
+void DraftFile::append(std::string_view content) {
+  flushed_ = false;
+  if (std::fwrite(content.data(), 1, content.size(), file_.get()) != content.size()) throw failure(path_);
+}
+
+void DraftFile::flush() {
+  if (std::exchange(flushed_, true)) return;
+  if (std::fflush(file_.get()) != 0 || (must_wait_ && fsync(fileno(file_.get())) != 0)) throw failure(path_);
 }
 
 // A file with no name vanishes with a process that is killed. Some file systems, such as NFS, have none.
@@ -86,6 +96,7 @@ void DraftFile::open_draft() {
 }
 
 void DraftFile::commit() {
+  flush();
   if (target_.empty()) return;
   Path& name = file_.get_deleter().name;
   if (name.empty()) {

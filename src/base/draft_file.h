@@ -15,6 +15,9 @@ class DraftFile {
   /// A device, a pipe or an open descriptor cannot be replaced, and is written at once.
   DraftFile(const Path& path, std::string_view content);
 
+  /// For content that comes in pieces.
+  void append(std::string_view content);
+
   void commit();
 
  private:
@@ -24,10 +27,13 @@ class DraftFile {
   };
 
   void open_draft();
+  void flush();
 
   Path path_;
   Path target_;  // empty if there is nothing to replace
   std::unique_ptr<std::FILE, Discard> file_;
+  bool must_wait_ = false;  // for the disk
+  bool flushed_ = true;
 };
 
 }  // namespace tsebe

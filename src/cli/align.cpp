@@ -14,23 +14,20 @@ struct AlignArguments {
 Exit run_align(const AlignArguments& arguments) {
   const std::vector<Utterance> utterances = arguments.batch.read(arguments.manifests);
 
-  const auto engine = arguments.batch.load_engine();
+  const auto engine = arguments.batch.model.load_engine();
   SearchOptions search = engine->model.search;
   search.beam = arguments.batch.beam.value_or(search.beam);
   search.graph.word_penalty = 0;  // every path has the same words
-  const Batch batch = run_batch(utterances, arguments.batch, [&](const Utterance& utterance) {
-    return align(*engine, utterance, search);
-  });
-  Exit exit = batch.exit;
-  for (std::size_t i = 0; i < utterances.size(); ++i) {
-    const Result& result = batch.results[i];
-    if (result.status == Status::kMatch || result.status == Status::kError ||
-        spoken_words(utterances[i]).empty())
-      continue;
-    tell(describe(utterances[i].place, result.id + ": " + result.reason));
-    exit = Exit::kSomeFailed;
-  }
-  return exit;
+  bool all_aligned = true;
+  const auto listen = [&](const Utterance& utterance) { return align(*engine, utterance, search); };
+  const auto note = [&](const Utterance& utterance, const Result& result) {
+    if (result.status == Status::kMatch || result.status == Status::kError || spoken_words(utterance).empty())
+      return;
+    tell(describe(utterance.place, result.id + ": " + result.reason));
+    all_aligned = false;
+  };
+  const Exit exit = run_batch(utterances, arguments.batch, listen, note);
+  return all_aligned ? exit : Exit::kSomeFailed;
 }
 
 }  // namespace

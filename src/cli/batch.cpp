@@ -12,9 +12,53 @@
 #include "corpus/pseudo_labels.h"
 #include "corpus/result_formats.h"
 #include "corpus/textgrid.h"
-#include "model/model_file.h"
 
 namespace tsebe::cli {
+namespace {
+
+// Sends each result on as soon as its format allows.
+class ResultWriter {
+ public:
+  ResultWriter(const BatchOptions& options, std::span<const Utterance> utterances)
+      : format_(parse_result_format(options.format)), path_(options.output) {
+    const auto is_another = [&](const Utterance& each) { return each.audio != utterances[0].audio; };
+    if (format_ == ResultFormat::kManifest)
+      output_.emplace(path_, pseudo_label_header(Labels::kTrusted));
+    else if (format_ != ResultFormat::kTextGrid || (std::ranges::none_of(utterances, is_another) &&
+                                                    options.shard.text.empty() && !is_directory(path_)))
+      output_.emplace(path_, format_header(format_));
+    else if (is_standard_output(path_))
+      throw Error("a TextGrid holds one recording: name a folder for them with -o");
+    else
+      folder_.emplace(path_, utterances);
+  }
+
+  void add(const Utterance& utterance, Result result) {
+    if (folder_)
+      folder_->add(std::move(result));
+    else if (format_ == ResultFormat::kTextGrid)
+      grid_.push_back(std::move(result));
+    else if (format_ == ResultFormat::kManifest)
+      output_->add(format_pseudo_label(utterance, result, Labels::kTrusted, path_));
+    else
+      output_->add(format_result(format_, result));
+  }
+
+  void finish() {
+    if (folder_) return;
+    if (format_ == ResultFormat::kTextGrid) output_->add(format_textgrid(grid_));
+    output_->finish();
+  }
+
+ private:
+  ResultFormat format_;
+  Path path_;
+  std::optional<Output> output_;  // or else a folder
+  std::optional<TextGridFolder> folder_;
+  std::vector<Result> grid_;  // the parts of a lone recording
+};
+
+}  // namespace
 
 void Shard::add_to(Command command) {
   command.add("--shard", &text, "Do only the Kth of N equal parts, counted from 1", "K/N");
@@ -34,8 +78,7 @@ std::vector<Utterance> Shard::pick(std::vector<Utterance> utterances) const {
 }
 
 void BatchOptions::add_to(Command command) {
-  command.add("-m,--model", &model, "A model from `tsebe train` (default: the built-in one)", "FILE");
-  lexicon.add_to(command);
+  model.add_to(command);
   command.add("--beam", &beam, "How far behind the best a path may fall (default: the model's)", "NATS")
       .between(1, kNoPruning);
   command.add("--format", &format, "How to write the results").one_of(result_format_names());
@@ -57,51 +100,24 @@ std::vector<Utterance> BatchOptions::read(std::span<const Path> inputs) const {
   return utterances;
 }
 
-std::shared_ptr<const Engine> BatchOptions::load_engine() const {
-  Model trained = load_model(find_model(model));
-  Lexicon words = lexicon.make(trained.lexicon);
-  return std::make_shared<Engine>(std::move(trained), std::move(words));
-}
-
-Batch run_batch(std::span<const Utterance> utterances, const BatchOptions& options,
-                const std::function<Result(const Utterance&)>& listen) {
-  const ResultFormat format = parse_result_format(options.format);
-  const bool to_file = !is_standard_output(options.output);
-  const bool several_recordings = std::ranges::any_of(
-      utterances, [&](const Utterance& each) { return each.audio != utterances[0].audio; });
-  const bool to_folder =
-      format == ResultFormat::kTextGrid &&
-      (several_recordings || !options.shard.text.empty() || std::filesystem::is_directory(options.output));
-  if (to_folder && !to_file) throw Error("a TextGrid holds one recording: name a folder for them with -o");
-  if (to_file && !to_folder) check_writable(options.output);
-  if (to_folder && exists(options.output)) check_writable(options.output / "*.TextGrid");
-
-  Batch batch;
-  std::string text = format_header(format);
-  const auto give = [&](std::size_t, Result result) {
-    if (result.status == Status::kError) {
-      tell(result.reason);
-      batch.exit = Exit::kSomeFailed;
-    }
-    if (format != ResultFormat::kTextGrid && format != ResultFormat::kManifest)
-      text += format_result(format, result);
-    if (!to_file) emit({}, std::exchange(text, {}));
-    batch.results.push_back(std::move(result));
+Exit run_batch(std::span<const Utterance> utterances, const BatchOptions& options,
+               const std::function<Result(const Utterance&)>& listen,
+               const std::function<void(const Utterance&, const Result&)>& note) {
+  ResultWriter writer(options, utterances);
+  std::size_t failures = 0;
+  const auto give = [&](std::size_t i, Result result) {
+    failures += result.status == Status::kError;
+    if (result.status == Status::kError) tell(result.reason);
+    note(utterances[i], result);
+    writer.add(utterances[i], std::move(result));
   };
   in_parallel_in_order(
       utterances.size(), [&](std::size_t i) { return listen(utterances[i]); }, give);
-
-  const auto failed = [](const Result& result) { return result.status == Status::kError; };
-  if (to_file && !utterances.empty() && std::filesystem::is_regular_file(options.output) &&
-      std::ranges::all_of(batch.results, failed))
+  if (failures > 0 && failures == utterances.size() && !is_standard_output(options.output) &&
+      std::filesystem::is_regular_file(options.output))
     throw Error({options.output}, "left as it was, since no recording could be used");
-  if (format == ResultFormat::kManifest)
-    text = format_pseudo_labels(utterances, batch.results, Labels::kTrusted, options.output);
-  if (to_folder)
-    write_textgrids(options.output, batch.results);
-  else
-    emit(options.output, format == ResultFormat::kTextGrid ? format_textgrid(batch.results) : text);
-  return batch;
+  writer.finish();
+  return failures > 0 ? Exit::kSomeFailed : Exit::kDone;
 }
 
 }  // namespace tsebe::cli

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "cli/lexicon_options.h"
+#include "cli/model_options.h"
 #include "recognizer/recordings.h"
 
 namespace tsebe::cli {
@@ -20,28 +20,22 @@ struct Shard {
 };
 
 struct BatchOptions {
-  Path model;
-  LexiconOptions lexicon;
+  ModelOptions model;
   std::optional<double> beam;
   std::string format = "text";
   Path output;
   Shard shard;
 
   void add_to(Command command);
-  std::shared_ptr<const Engine> load_engine() const;
 
   /// This shard of the inputs.
   std::vector<Utterance> read(std::span<const Path> inputs) const;
 };
 
-struct Batch {
-  /// Element i answers utterance i.
-  std::vector<Result> results;
-  Exit exit = Exit::kDone;
-};
-
-/// Writes the results in input order, and names each recording that fails on standard error.
-Batch run_batch(std::span<const Utterance> utterances, const BatchOptions& options,
-                const std::function<Result(const Utterance&)>& listen);
+/// Writes the results in input order, and names each recording that fails on standard error. `note` sees each
+/// result in that order too. None is kept, so that a batch of any size fits in memory.
+Exit run_batch(std::span<const Utterance> utterances, const BatchOptions& options,
+               const std::function<Result(const Utterance&)>& listen,
+               const std::function<void(const Utterance&, const Result&)>& note);
 
 }  // namespace tsebe::cli

@@ -37,6 +37,7 @@ void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
 }
 
 void protect_recordings(const Path& output, std::span<const Utterance> utterances) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(output, ignored)) return;
   for (const Utterance& utterance : utterances)
     protect_inputs(output, {utterance.audio, utterance.place.file});
 }
@@ -47,6 +48,17 @@ void emit(const Path& output, std::string_view result) {
   if (!shown.empty()) result = shown;
   if (std::fwrite(result.data(), 1, result.size(), stdout) != result.size() || std::fflush(stdout) != 0)
     throw Error({"standard output"}, std::strerror(errno));
+}
+
+Output::Output(const Path& output, std::string_view header) {
+  if (!is_standard_output(output)) file_.emplace(output, "");
+  add(header);
+}
+
+void Output::add(std::string_view piece) { file_ ? file_->append(piece) : emit({}, piece); }
+
+void Output::finish() {
+  if (file_) file_->commit();
 }
 
 void tell(std::string_view message) { std::fputs((printable(message) + '\n').c_str(), stderr); }

@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
 #include "base/draft_file.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/lexicon_options.h"
-#include "corpus/transcript.h"
 #include "grammar/load.h"
 #include "grammar/tags.h"
 #include "model/htk_model_conversion.h"
@@ -31,10 +29,9 @@ void from_htk(const ConvertArguments& arguments) {
   if (!arguments.grammar.empty() || !arguments.lexicon.dictionaries.empty() ||
       !arguments.lexicon.data_folders.empty() || !arguments.lexicon.untagged.empty())
     throw Error("-g, -l, --data and --untagged are for writing HTK's files, not for reading them");
-  ImportOptions options{arguments.sample_rate.value_or(0), fold(arguments.language)};
+  ImportOptions options{arguments.sample_rate.value_or(0)};
   options.word_penalty = arguments.word_penalty.value_or(options.word_penalty);
-  if (!options.language.empty() && !is_language_code(options.language))
-    throw Error(fmt::format("\"{}\" is not a three-letter ISO 639-3 code", arguments.language));
+  if (!arguments.language.empty()) options.language = parse_code("--language", arguments.language);
   for (const auto& files : {arguments.inputs, arguments.model_files, arguments.configs})
     protect_inputs(arguments.output, files);
   HtkConfig config;

@@ -24,44 +24,69 @@ struct DecodeArguments {
   Path review;
 };
 
-void set_apart(const DecodeArguments& arguments, std::span<const Utterance> utterances, const Batch& batch) {
-  const Path& review = arguments.review;
-  if (!review.empty())
-    emit(review, format_pseudo_labels(utterances, batch.results, Labels::kDoubtful, review));
-  if (arguments.batch.format != "manifest") return;
-  const auto kept = std::ranges::count(batch.results, Status::kMatch, &Result::status);
-  tell(fmt::format(
-      "Labelled {} of {} utterances; {} {}", kept, batch.results.size(), batch.results.size() - kept,
-      review.empty() ? "left out, which --review FILE would list" : "set apart in " + review.string()));
-}
+// What follows from the results: the manifest for review, and the reports at the end.
+class Summary {
+ public:
+  explicit Summary(const DecodeArguments& arguments) : arguments_(arguments), same_(arguments.same) {
+    if (arguments.review.empty()) return;
+    if (is_standard_output(arguments.review) && is_standard_output(arguments.batch.output))
+      throw Error("the results and --review cannot both go to standard output: name a file for one");
+    review_.emplace(arguments.review, pseudo_label_header(Labels::kDoubtful));
+  }
+
+  void add(const Utterance& utterance, const Result& result) {
+    ++(result.status == Status::kMatch ? matches_ : others_);
+    if (review_) review_->add(format_pseudo_label(utterance, result, Labels::kDoubtful, arguments_.review));
+    try {
+      tally_ += score(utterance, result, same_);
+    } catch (const Error& error) {  // a transcript over the limit, which must not cost the results
+      tell(error.what());
+      all_scored_ = false;
+    }
+  }
+
+  Exit finish(Exit exit) {
+    const BatchOptions& options = arguments_.batch;
+    if (review_) review_->finish();
+    if (options.format == "manifest")
+      tell(fmt::format("Labelled {} of {} utterances; {} {}", matches_, matches_ + others_, others_,
+                       review_ ? "set apart in " + arguments_.review.string()
+                               : "left out, which --review FILE would list"));
+    if (tally_.sentences > 0 && (options.format == "text" || !is_standard_output(options.output)))
+      emit({}, format_report(tally_));
+    return all_scored_ ? exit : Exit::kSomeFailed;
+  }
+
+ private:
+  const DecodeArguments& arguments_;
+  SameWords same_;
+  std::optional<Output> review_;
+  Tally tally_;
+  std::size_t matches_ = 0;
+  std::size_t others_ = 0;
+  bool all_scored_ = true;
+};
 
 Exit run_decode(const DecodeArguments& arguments) {
   const BatchOptions& options = arguments.batch;
-  const SameWords same(arguments.same);
   const std::vector<Utterance> utterances = options.read(arguments.inputs);
-  if (!arguments.review.empty()) {
-    check_writable(arguments.review);
-    protect_recordings(arguments.review, utterances);
-  }
+  protect_recordings(arguments.review, utterances);
+  Summary summary(arguments);
 
   WordNetwork grammar = load_grammar(arguments.grammar, arguments.reading.options());
   if (options.format == "manifest")  // a transcript to train on needs every word that was spoken
     for (Word& word : grammar.words) word.printed |= !word.spelling.empty();
-  const auto engine = options.load_engine();
+  const auto engine = options.model.load_engine();
   SearchOptions search = fit_to_grammar(engine->model.search, grammar);
   const float penalty = arguments.word_penalty.value_or(search.graph.word_penalty);
   search.beam = options.beam.value_or(search.beam + std::max(penalty - search.graph.word_penalty, 0.0F));
   search.graph.word_penalty = penalty;
   const Interpreter interpreter(engine, std::move(grammar), search);
 
-  const Batch batch = run_batch(utterances, options, [&](const Utterance& each) {
+  const auto listen = [&](const Utterance& each) {
     return recognize(interpreter, each, arguments.answering);
-  });
-  set_apart(arguments, utterances, batch);
-  const Tally tally = score(utterances, batch.results, same);
-  if (tally.sentences > 0 && (options.format == "text" || !is_standard_output(options.output)))
-    emit({}, format_report(tally));
-  return batch.exit;
+  };
+  return summary.finish(run_batch(utterances, options, listen, std::bind_front(&Summary::add, &summary)));
 }
 
 }  // namespace

@@ -7,9 +7,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/grammar_arguments.h"
-#include "cli/lexicon_options.h"
+#include "cli/model_options.h"
 #include "grammar/load.h"
-#include "model/model_file.h"
 
 namespace tsebe::cli {
 namespace {
@@ -21,8 +20,7 @@ struct Options {
   std::string language;
   std::string notation = "ipa";
   bool origin = false;
-  Path model;
-  LexiconOptions lexicon;
+  ModelOptions model;
   Path output;
 };
 
@@ -56,9 +54,7 @@ std::string symbols(const Lexicon& lexicon, const Pronunciation& said, const std
 
 Exit show(const Options& options) {
   if (options.words.empty() && options.grammar.empty()) throw Error("give some words, or a grammar with -g");
-  const Lexicon lexicon = options.lexicon.make(
-      options.model.empty() ? LexiconFiles() : load_model(find_model(options.model)).lexicon,
-      options.language);
+  const Lexicon lexicon = options.model.load_lexicon(options.language);
   const auto words = words_asked(options);
   const auto all = lexicon.pronounce_all(words);
   std::string text;
@@ -89,8 +85,7 @@ void add_lexicon(Command program) {
   command.add("--notation", &options->notation, "How to write phones (default: ipa)")
       .one_of({"ipa", "xsampa", "htk"});
   command.add("--origin", &options->origin, "Add the phones' language, the origin and the probability");
-  command.add("-m,--model", &options->model, "Show them as this model hears them", "FILE");
-  options->lexicon.add_to(command);
+  options->model.add_to(command, "Show them as this model hears them");
   command.add_output(&options->output);
   command.run([options] { return show(*options); });
 }

@@ -1,10 +1,9 @@
 #include "grammar/ngram.h"
 
-#include <fmt/core.h>
-
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/lexicon_options.h"
 #include "corpus/manifest.h"
 #include "corpus/mlf.h"
 #include "corpus/transcript.h"
@@ -42,10 +41,9 @@ void count_file(const Path& path, const std::string& language, NgramEstimator& e
 }
 
 Exit run_ngram(const Options& options) {
-  if (!options.language.empty() && !is_language_code(options.language))
-    throw Error(fmt::format("--language takes a three-letter ISO 639-3 code, not {:?}", options.language));
+  const std::string language = options.language.empty() ? "" : parse_code("--language", options.language);
   NgramEstimator estimator(options.order, options.min_count);
-  for (const Path& path : options.inputs) count_file(path, fold(options.language), estimator);
+  for (const Path& path : options.inputs) count_file(path, language, estimator);
   emit(options.output, write_arpa(std::move(estimator).estimate()));
   return Exit::kDone;
 }

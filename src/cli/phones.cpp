@@ -6,15 +6,14 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/lexicon_options.h"
+#include "cli/model_options.h"
 #include "model/model_file.h"
 
 namespace tsebe::cli {
 namespace {
 
 struct PhonesArguments {
-  Path model;
-  LexiconOptions lexicon;
+  ModelOptions model;
   std::vector<std::string> languages;
   Path output;
 };
@@ -43,9 +42,9 @@ std::vector<SuperPhoneSet::Member> list_rows(const SuperPhoneSet& set, const Lex
 }
 
 Exit run_phones(const PhonesArguments& arguments) {
-  const Model model = load_model(find_model(arguments.model));
+  const Model model = load_model(find_model(arguments.model.file));
   std::vector<SuperPhoneSet::Member> rows =
-      list_rows(model.phones, arguments.lexicon.make(model.lexicon), arguments.languages);
+      list_rows(model.phones, arguments.model.lexicon.make(model.lexicon), arguments.languages);
   const auto name = [&](const SuperPhoneSet::Member& row) {
     return model.hmms.phones[row.super_phone()].name;
   };
@@ -76,11 +75,9 @@ void add_phones(Command program) {
   const auto arguments = std::make_shared<PhonesArguments>();
   const Command command = program.subcommand("phones", "Show a model's super phone set",
                                              "tsebe phones -m calls.model --language nso");
-  command.add("-m,--model", &arguments->model, "A model from `tsebe train` (default: the built-in one)",
-              "FILE");
+  arguments->model.add_to(command);
   command.add("--language", &arguments->languages, "Also show what this language borrows; may be repeated",
               "CODE");
-  arguments->lexicon.add_to(command);
   command.add_output(&arguments->output);
   command.run([arguments] { return run_phones(*arguments); });
 }

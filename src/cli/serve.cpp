@@ -1,15 +1,14 @@
 #include <tbb/global_control.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/grammar_arguments.h"
-#include "cli/lexicon_options.h"
+#include "cli/model_options.h"
 #include "grammar/builtin.h"
-#include "model/model_file.h"
-#include "recognizer/engine.h"
 #include "server/server.h"
 
 namespace tsebe::cli {
@@ -18,8 +17,7 @@ namespace {
 struct ServeArguments {
   std::vector<std::string> grammars;
   GrammarArguments grammar;
-  Path model;
-  LexiconOptions lexicon;
+  ModelOptions model;
   Path token_file;
   server::ServerOptions server;
 };
@@ -48,10 +46,7 @@ Exit run_serve(ServeArguments& arguments) {
   std::vector<server::NamedFile> files;
   std::ranges::transform(arguments.grammars, std::back_inserter(files), name_grammar);
 
-  Model model = load_model(find_model(arguments.model));
-  Lexicon lexicon = arguments.lexicon.make(model.lexicon);
-  const server::Grammars grammars(std::make_shared<Engine>(std::move(model), std::move(lexicon)), files,
-                                  arguments.grammar.options());
+  const server::Grammars grammars(arguments.model.load_engine(), files, arguments.grammar.options());
   server::serve(grammars, options, tell);
   return Exit::kDone;
 }
@@ -68,9 +63,7 @@ void add_serve(Command program) {
               "A grammar for clients to choose; the first is the default (default: builtin:digits)",
               "[NAME=]FILE");
   arguments->grammar.add_to(command);
-  command.add("-m,--model", &arguments->model, "A model from `tsebe train` (default: the built-in one)",
-              "FILE");
-  arguments->lexicon.add_to(command);
+  arguments->model.add_to(command);
   command
       .add("--reject", &options.answering.threshold, "The least confidence of a match (default: the model's)",
            "T")

@@ -7,7 +7,6 @@
 #include "cli/console.h"
 #include "corpus/transcript_files.h"
 #include "lexicon/tagger.h"
-#include "model/model_file.h"
 #include "scoring/score.h"
 
 namespace tsebe::cli {
@@ -45,8 +44,7 @@ std::size_t count_untagged(std::span<const Utterance> utterances) {
 void TaggingOptions::add_to(Command command) {
   command.add("--tag-from", &examples,
               "Learn to tag words from this tagged manifest (default: ask the lexicons)", "FILE");
-  command.add("-m,--model", &model, "Ask this model's words and languages too", "FILE");
-  lexicon.add_to(command);
+  model.add_to(command, "Ask this model's words and languages too");
 }
 
 void TaggingOptions::tag(std::span<Utterance> utterances) const {
@@ -57,10 +55,9 @@ void TaggingOptions::tag(std::span<Utterance> utterances) const {
   }
   if (examples.empty()) {
     std::vector<WordUses> sentences = sentences_of(utterances);
-    std::vector<Path> folders = lexicon.data_folders;
+    std::vector<Path> folders = model.lexicon.data_folders;
     std::ranges::copy(default_data_folders(), std::back_inserter(folders));
-    tag_by_lexicon(lexicon.make(model.empty() ? LexiconFiles() : load_model(find_model(model)).lexicon),
-                   LanguageData({}, folders), sentences);
+    tag_by_lexicon(model.load_lexicon(), LanguageData({}, folders), sentences);
     copy_tags(sentences, utterances);
   } else {
     std::vector<Utterance> all;

@@ -3,15 +3,14 @@
 
 #include <span>
 
-#include "cli/lexicon_options.h"
+#include "cli/model_options.h"
 #include "corpus/utterance.h"
 
 namespace tsebe::cli {
 
 struct TaggingOptions {
   std::vector<Path> examples;
-  Path model;
-  LexiconOptions lexicon;
+  ModelOptions model;
 
   /// Adds `--tag-from`, `-m` and the lexicon's options.
   void add_to(Command command);

@@ -7,31 +7,44 @@
 #include "corpus/transcript.h"
 
 namespace tsebe {
+namespace {
 
-std::string format_pseudo_labels(std::span<const Utterance> utterances, std::span<const Result> results,
-                                 Labels which, const Path& destination) {
-  const bool doubtful = which == Labels::kDoubtful;
+const Hypothesis& best_guess(const Result& result) {
+  return result.status == Status::kMatch || result.alternatives.empty() ? result.best
+                                                                        : result.alternatives[0];
+}
+
+std::vector<ManifestColumn> extra_columns(Labels which, const Result& result) {
   const auto number = [](std::optional<double> value) { return value ? fmt::format("{:.4f}", *value) : ""; };
-  std::vector<Utterance> rows;
-  std::vector<ManifestColumn> more{{"confidence"}, {"word_confidences"}};
-  if (doubtful) more.insert(more.end(), {{"status"}, {"reason"}});
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    const Result& result = results[i];
-    if ((result.status != Status::kMatch) != doubtful) continue;
-    const Hypothesis& guess = doubtful && !result.alternatives.empty() ? result.alternatives[0] : result.best;
-    std::vector<TranscriptWord>& words = rows.emplace_back(utterances[i]).transcript.emplace();
-    std::string confidences;
-    for (const TimedWord& heard : guess.words) {
-      for (const TranscriptWord& word : parse_transcript(heard.word)) {
-        words.push_back({word.spelling, heard.language});
-        confidences += (confidences.empty() ? "" : " ") + number(heard.confidence);
-      }
-    }
-    const std::vector<std::string> cells{number(guess.confidence), confidences,
-                                         std::string(to_string(result.status)), escape_field(result.reason)};
-    for (std::size_t column = 0; column < more.size(); ++column) more[column].cells.push_back(cells[column]);
-  }
-  return format_manifest(rows, destination, "text", std::move(more));
+  const Hypothesis& guess = best_guess(result);
+  std::string confidences;
+  for (const TimedWord& heard : guess.words)
+    for (std::size_t parts = parse_transcript(heard.word).size(); parts > 0; --parts)
+      confidences += (confidences.empty() ? "" : " ") + number(heard.confidence);
+  std::vector<ManifestColumn> columns{{"confidence", {number(guess.confidence)}},
+                                      {"word_confidences", {confidences}}};
+  if (which == Labels::kDoubtful)
+    columns.insert(columns.end(), {{"status", {std::string(to_string(result.status))}},
+                                   {"reason", {escape_field(result.reason)}}});
+  return columns;
+}
+
+}  // namespace
+
+std::string pseudo_label_header(Labels which) {
+  return format_manifest({}, {}, "text", extra_columns(which, {}));
+}
+
+std::string format_pseudo_label(Utterance utterance, const Result& result, Labels which,
+                                const Path& destination) {
+  if ((result.status == Status::kMatch) != (which == Labels::kTrusted)) return "";
+  std::vector<TranscriptWord>& words = utterance.transcript.emplace();
+  for (const TimedWord& heard : best_guess(result).words)
+    for (const TranscriptWord& word : parse_transcript(heard.word))
+      words.push_back({word.spelling, heard.language});
+  const std::string table =
+      format_manifest({&utterance, 1}, destination, "text", extra_columns(which, result));
+  return table.substr(table.find('\n') + 1);
 }
 
 }  // namespace tsebe

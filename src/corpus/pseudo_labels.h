@@ -1,7 +1,6 @@
 // Results as manifests: one to train on, and one for people to review.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "corpus/result.h"
@@ -11,9 +10,12 @@ namespace tsebe {
 
 enum class Labels { kTrusted, kDoubtful };
 
-/// The matches, or all the other results with their best guesses and reasons. Result i answers utterance i.
-/// `destination` is as for format_manifest. The columns are always the same, so that shards can be joined.
-std::string format_pseudo_labels(std::span<const Utterance> utterances, std::span<const Result> results,
-                                 Labels which, const Path& destination);
+/// The columns are always the same, so that shards can be joined.
+std::string pseudo_label_header(Labels which);
+
+/// The row of a match or, among the doubtful, that of any other result with its best guess and reason; else
+/// nothing. `destination` is as for format_manifest.
+std::string format_pseudo_label(Utterance utterance, const Result& result, Labels which,
+                                const Path& destination);
 
 }  // namespace tsebe

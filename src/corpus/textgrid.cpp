@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "corpus/ids.h"
@@ -97,22 +96,28 @@ std::string format_textgrid(std::span<const Result> results) {
   return text;
 }
 
-void write_textgrids(const Path& folder, std::span<const Result> results) {
-  std::map<Path, std::vector<Result>> by_audio;
-  for (const Result& result : results) by_audio[result.audio].push_back(result);
+TextGridFolder::TextGridFolder(Path folder, std::span<const Utterance> utterances)
+    : folder_(std::move(folder)) {
+  if (exists(folder_)) check_writable(folder_ / "*.TextGrid");
+  for (const Utterance& utterance : utterances) ++grids_[utterance.audio].part_count;
   std::vector<Utterance> recordings;
-  recordings.reserve(by_audio.size());
-  for (const auto& [audio, parts] : by_audio) recordings.push_back({.id = default_id(audio), .audio = audio});
+  recordings.reserve(grids_.size());
+  for (const auto& [audio, grid] : grids_) recordings.push_back({.id = default_id(audio), .audio = audio});
   make_ids_unique(recordings);
-  for (const Utterance& recording : recordings) {
-    const std::vector<Result>& parts = by_audio[recording.audio];
-    if (std::ranges::count(parts, Status::kError, &Result::status) == parts.size()) continue;
-    const Path path = folder / (recording.id + ".TextGrid");
-    std::error_code error;
-    std::filesystem::create_directories(path.parent_path(), error);
-    if (error) throw Error({path.parent_path()}, "cannot make the folder: " + error.message());
-    write_file(path, format_textgrid(parts));
-  }
+  for (const Utterance& recording : recordings) grids_[recording.audio].name = recording.id + ".TextGrid";
+}
+
+void TextGridFolder::add(Result result) {
+  Grid& grid = grids_.at(result.audio);
+  grid.parts.push_back(std::move(result));
+  if (grid.parts.size() < grid.part_count) return;
+  const std::vector<Result> parts = std::move(grid.parts);
+  if (std::ranges::count(parts, Status::kError, &Result::status) == parts.size()) return;
+  const Path path = folder_ / grid.name;
+  std::error_code error;
+  std::filesystem::create_directories(path.parent_path(), error);
+  if (error) throw Error({path.parent_path()}, "cannot make the folder: " + error.message());
+  write_file(path, format_textgrid(parts));
 }
 
 }  // namespace tsebe

@@ -74,7 +74,7 @@ struct Group {
   std::vector<Sample> samples;
 
   void add(const AlignedUtterance& utterance) {
-    for (const WordPair& word : utterance.words) tally.add(word.edit);
+    tally += utterance.tally;
     samples.push_back(
         {static_cast<int>(utterance.tally.errors()), static_cast<int>(utterance.tally.words())});
   }

@@ -214,14 +214,10 @@ Tally score(std::span<const UtterancePair> pairs, const SameWords& same, Costs c
   return tally_units(pairs, {same, Unit::kWord}, costs);
 }
 
-Tally score(std::span<const Utterance> utterances, std::span<const Result> results, const SameWords& same) {
-  std::vector<Utterance> heard(results.size());
-  for (std::size_t i = 0; i < results.size(); ++i)
-    heard[i].transcript = parse_transcript(to_string(results[i].best));
-  std::vector<UtterancePair> pairs;
-  for (std::size_t i = 0; i < utterances.size(); ++i)
-    if (utterances[i].transcript) pairs.push_back({&utterances[i], i < heard.size() ? &heard[i] : nullptr});
-  return score(pairs, same);
+Tally score(const Utterance& utterance, const Result& result, const SameWords& same) {
+  if (!utterance.transcript) return {};
+  const Utterance heard{.transcript = parse_transcript(to_string(result.best))};
+  return score(std::array{UtterancePair{&utterance, &heard}}, same);
 }
 
 FigureRow error_rates(const Pairing& pairing, const SameWords& same, Costs costs,

@@ -31,8 +31,8 @@ class SameWords {
 /// A reference with no hypothesis counts as deleted.
 Tally score(std::span<const UtterancePair> pairs, const SameWords& same, Costs costs = Costs::kHtk);
 
-/// Result i answers utterance i. Utterances without a transcript are left out, so with none `sentences` is 0.
-Tally score(std::span<const Utterance> utterances, std::span<const Result> results, const SameWords& same);
+/// Counts nothing if the utterance has no transcript.
+Tally score(const Utterance& utterance, const Result& result, const SameWords& same);
 
 /// The counts, and the word, character and mixed error rates. The last splits into characters the words of
 /// the languages ("cmn") and the letters of the scripts ("arab") in `split`, and any script written without

@@ -20,6 +20,13 @@ void Tally::add_sentence(std::span<const Edit> alignment) {
   right_sentences += errors() == errors_before;
 }
 
+Tally& Tally::operator+=(const Tally& other) {
+  for (const auto count : {&Tally::sentences, &Tally::right_sentences, &Tally::hits, &Tally::substitutions,
+                           &Tally::deletions, &Tally::insertions})
+    this->*count += other.*count;
+  return *this;
+}
+
 std::string format_percent(std::int64_t part, std::int64_t whole, int decimals) {
   if (whole == 0) return part == 0 ? "-nan" : part < 0 ? "-inf" : "inf";
   return fmt::format("{:.{}f}", static_cast<float>(100.0 * part / whole), decimals);

@@ -23,6 +23,7 @@ struct Tally {
 
   void add(Edit edit);
   void add_sentence(std::span<const Edit> alignment);
+  Tally& operator+=(const Tally& other);
 };
 
 /// As HResults gives it: rounded through single precision, and "-nan" or "-inf" for a whole of 0.

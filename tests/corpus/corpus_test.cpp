@@ -264,7 +264,10 @@ BOOST_AUTO_TEST_CASE(each_recording_gets_one_textgrid) {
                             heard("y/1", "Y")};
   BOOST_TEST(contains(error_of([&] { format_textgrid(results); }), "one recording"));
   const Scratch scratch;
-  write_textgrids(scratch / "grids", results);
+  std::vector<Utterance> utterances(results.size());
+  for (std::size_t i = 0; i < results.size(); ++i) utterances[i].audio = results[i].audio;
+  TextGridFolder folder(scratch / "grids", utterances);
+  for (const Result& result : results) folder.add(result);
   const std::string grid = read_text(scratch / "grids/a.TextGrid");
   std::size_t at = 0;
   for (const char* part : {"\"words\"", "GO", "LATE", "\"phones\"", "\"9\"", "\"words 2\"", "OVERLAP"})

@@ -149,7 +149,8 @@ BOOST_AUTO_TEST_CASE(results_in_memory_are_scored_against_the_transcripts_there_
   utterances[2].transcript.reset();
   const Hypothesis words{{{"DR."}, {"OH"}}};
   const std::vector<Result> results{{.best = words}, {.status = Status::kError}, {.best = words}};
-  const Tally tally = score(utterances, results, SameWords(Strings{"O=OH"}));
+  Tally tally;
+  for (const int i : {0, 1, 2}) tally += score(utterances[i], results[i], SameWords(Strings{"O=OH"}));
   BOOST_TEST((tally.sentences == 2 && tally.hits == 2 && tally.deletions == 2 && tally.errors() == 2));
 }
 
