@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/first_alike.h"
 #include "base/text.h"
 #include "corpus/transcript.h"
 
@@ -14,12 +15,16 @@ namespace {
 
 using Group = std::vector<Utterance*>;
 
-std::vector<Group> collisions(std::span<Utterance* const> utterances) {
-  std::unordered_map<std::string_view, Group> by_id;
-  for (Utterance* utterance : utterances) by_id[utterance->id].push_back(utterance);
+std::vector<Group> collisions(const Group& utterances) {
+  const auto firsts = first_alike(utterances, &Utterance::id);
+  std::unordered_map<int, int> numbers;  // of the groups, by their first members
   std::vector<Group> groups;
-  for (auto& [id, group] : by_id)
-    if (group.size() > 1) groups.push_back(std::move(group));
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    if (firsts[i] == i) continue;
+    const auto [number, is_new] = numbers.emplace(firsts[i], groups.size());
+    if (is_new) groups.push_back({utterances[firsts[i]]});
+    groups[number->second].push_back(utterances[i]);
+  }
   return groups;
 }
 
@@ -36,7 +41,7 @@ void add_folders(const Group& group) {
       group[i]->id = escape_field(folders[i].lexically_relative(common).string()) + "/" + group[i]->id;
 }
 
-void add_suffixes(std::span<Utterance* const> utterances, auto suffix) {
+void add_suffixes(const Group& utterances, auto suffix) {
   for (const Group& group : collisions(utterances)) {
     const auto differs = [&](const Utterance* other) { return suffix(*other) != suffix(*group.front()); };
     if (std::ranges::none_of(group, differs)) continue;
@@ -44,38 +49,58 @@ void add_suffixes(std::span<Utterance* const> utterances, auto suffix) {
   }
 }
 
+// Makes their ids differ, from each other and from those that are `fixed`.
+void lengthen(const Group& utterances, const Group& fixed) {
+  Group colliding;
+  for (const Group& group : collisions(utterances)) {
+    add_folders(group);
+    colliding.insert(colliding.end(), group.begin(), group.end());
+  }
+  add_suffixes(colliding, [](const Utterance& u) { return escape_field(u.audio.extension().string()); });
+  add_suffixes(colliding, [](const Utterance& u) { return fmt::format("@{}", u.start_seconds); });
+  Group all = fixed;
+  all.insert(all.end(), utterances.begin(), utterances.end());
+  HashIndex taken;
+  const auto claims = [&](int i) {
+    const auto is_same = [&](int other) { return all[other]->id == all[i]->id; };
+    return taken.find_or_add(std::hash<std::string>()(all[i]->id), i, is_same) == i || i < fixed.size();
+  };
+  std::unordered_map<std::string, int> repeats;
+  for (int i = 0; i < all.size(); ++i)
+    for (const std::string id = all[i]->id; !claims(i);)
+      all[i]->id = fmt::format("{}~{}", id, ++repeats[id] + 1);
+}
+
 }  // namespace
 
 // Trimmed, as it would be once it had been through a table.
 std::string default_id(const Path& audio) { return escape_field(trim(audio.stem().string())); }
 
-std::vector<std::string> repeated_ids(std::span<const Utterance> utterances) {
+std::vector<std::string> repeated_ids(const std::vector<Utterance>& utterances) {
   std::vector<std::string> faults;
-  std::unordered_map<std::string_view, int> lines(utterances.size());
-  for (const Utterance& utterance : utterances)
-    if (const auto [first, is_new] = lines.emplace(utterance.id, utterance.place.line); !is_new)
-      faults.push_back(describe(
-          utterance.place,
-          first->second == 0 ? fmt::format("the id \"{}\" is given twice", utterance.id)
-                             : fmt::format("the id \"{}\" is also on line {}", utterance.id, first->second)));
+  const std::vector<int> firsts = first_alike(utterances, &Utterance::id);
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    if (firsts[i] == i) continue;
+    const int line = utterances[firsts[i]].place.line;
+    const std::string where = line == 0 ? "given twice" : fmt::format("also on line {}", line);
+    faults.push_back(
+        describe(utterances[i].place, fmt::format("the id \"{}\" is {}", utterances[i].id, where)));
+  }
   return faults;
 }
 
-void make_ids_unique(std::span<Utterance> utterances) {
-  std::vector<Utterance*> all(utterances.size());
-  std::ranges::transform(utterances, all.begin(), [](Utterance& utterance) { return &utterance; });
-  make_ids_unique(all, {});
+void add_default_ids(std::vector<Utterance>& utterances) {
+  Group named;
+  Group unnamed;
+  for (Utterance& utterance : utterances) (utterance.id.empty() ? unnamed : named).push_back(&utterance);
+  for (Utterance* utterance : unnamed) utterance->id = default_id(utterance->audio);
+  if (!unnamed.empty()) lengthen(unnamed, named);
 }
 
-void make_ids_unique(std::span<Utterance* const> utterances, std::unordered_set<std::string> taken) {
-  for (const Group& group : collisions(utterances)) add_folders(group);
-  add_suffixes(utterances, [](const Utterance& u) { return escape_field(u.audio.extension().string()); });
-  add_suffixes(utterances, [](const Utterance& u) { return fmt::format("@{}", u.start_seconds); });
-  std::unordered_map<std::string, int> repeats;
-  for (Utterance* utterance : utterances) {
-    const std::string id = utterance->id;
-    while (!taken.insert(utterance->id).second) utterance->id = fmt::format("{}~{}", id, ++repeats[id] + 1);
-  }
+void make_ids_unique(std::vector<Utterance>& utterances) {
+  Group all(utterances.size());
+  std::ranges::transform(utterances, all.begin(), [](Utterance& utterance) { return &utterance; });
+  lengthen(all, {});
 }
 
 }  // namespace tsebe

@@ -1,9 +1,7 @@
 // Names for utterances that were given none, or the same one.
 #pragma once
 
-#include <span>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "corpus/utterance.h"
@@ -14,13 +12,13 @@ namespace tsebe {
 std::string default_id(const Path& audio);
 
 /// A fault for each utterance that has the id of an earlier one.
-std::vector<std::string> repeated_ids(std::span<const Utterance> utterances);
+std::vector<std::string> repeated_ids(const std::vector<Utterance>& utterances);
 
 /// Lengthens ids that collide by whatever tells them apart: the folder (`a/1`), the extension (`1.wav`), the
 /// start (`call@2.5`) or, failing those, a count (`1~2`). The working folder plays no part.
-void make_ids_unique(std::span<Utterance> utterances);
+void make_ids_unique(std::vector<Utterance>& utterances);
 
-/// The same for some utterances of a list, whose others keep the ids in `taken`.
-void make_ids_unique(std::span<Utterance* const> utterances, std::unordered_set<std::string> taken);
+/// Gives those without an id the default one, made unique in the same way. The others keep theirs.
+void add_default_ids(std::vector<Utterance>& utterances);
 
 }  // namespace tsebe

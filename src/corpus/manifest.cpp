@@ -117,20 +117,6 @@ void read_recording(Table::Row& row, const Path& folder, Utterance& utterance) {
                             utterance.start_seconds));
 }
 
-void add_default_ids(std::vector<Utterance>& utterances) {
-  std::unordered_set<std::string> taken;
-  std::vector<Utterance*> unnamed;
-  for (Utterance& utterance : utterances) {
-    if (utterance.id.empty()) {
-      utterance.id = default_id(utterance.audio);
-      unnamed.push_back(&utterance);
-    } else {
-      taken.insert(utterance.id);
-    }
-  }
-  make_ids_unique(unnamed, std::move(taken));
-}
-
 // A space, which reading trims, keeps a spreadsheet from taking the cell for a formula.
 std::string as_cell(std::string_view text) {
   const bool formula = text.find_first_of("=+-@") == 0;
@@ -177,7 +163,9 @@ std::vector<Utterance> parse_manifest(std::string_view text, const Path& path, s
                                       const Warn& warn) {
   const Table table(text, path, manifest_columns());
   if (!table.has("audio") && !table.has("id"))
-    throw Error(table.header(), R"(a manifest needs a header with an "audio" or an "id" column)");
+    throw Error(
+        table.header(),
+        R"(a manifest needs a header with an "audio" or an "id" column; a bare list of recordings is named *.scp)");
   if (labels != "languages" && !table.has(labels))
     throw Error(table.header(), fmt::format("no column is named \"{}\"", labels));
   if (warn) warn_of_near_misses(table, warn);
