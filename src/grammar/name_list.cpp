@@ -18,7 +18,8 @@ using Text = std::string_view;
 
 constexpr int kMaxTitleLines = 4;  // further down, a lone "name" is one of the names
 constexpr std::size_t kMaxNameBytes = 1000;
-constexpr Text kDigits = "0123456789";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::vector<Column> list_columns() {
   return {{"name",
@@ -50,8 +51,15 @@ std::string with_surname(Text name, Text surname) {
 // "Smith, John" is a name, but "Smith,101" and "101,Smith" are rows of a table.
 bool has_columns(Text line) {
   const auto mark = line.find_first_of(",;\t|");
-  return mark != Text::npos && (line[mark] != ',' || line.find_first_of(kDigits, mark) != Text::npos ||
-                                (mark > 0 && line.find_first_not_of(kDigits) == mark));
+  return mark != Text::npos && (line[mark] != ',' || std::ranges::any_of(line.substr(mark), is_digit) ||
+                                (mark > 0 && std::ranges::all_of(line.substr(0, mark), is_digit)));
+}
+
+// The extension 1030 as a spreadsheet may show it: 1,030 or 1030.0.
+bool is_formatted_number(Text value) {
+  return value.find_first_not_of("0123456789,.") == Text::npos &&
+         (could_part_thousands(value, ',') || value.ends_with(".0") || value.ends_with(".00") ||
+          value.ends_with(",00"));
 }
 
 // The rows that one warning is about.
@@ -104,7 +112,7 @@ class ListReader {
 
   Entry entry_for(int line, Text name) {
     check_length(name);
-    if (name.find_first_of(kDigits) != Text::npos) with_digits_.add(line);
+    if (std::ranges::any_of(name, is_digit)) with_digits_.add(line);
     Entry entry{line, speak_name(name)};
     name_count_ += !entry.name.readings.empty();
     return entry;
@@ -134,6 +142,7 @@ class ListReader {
       warn({1, table.header().line},
            "no column is named \"value\", so the names have no values; rename the one that holds them");
     throw_if_any(table.read_rows([&](Table::Row& row) { add_row(row, table.has("value")); }, options_.warn));
+    warn(formatted_, "this value is kept as written, with its mark; format an extension's column as text");
     warn(nameless_, "this row has no name, and is left out");
     warn(valueless_,
          "this row has no value, so its name is its value; delete it if it is a heading or a note");
@@ -146,6 +155,7 @@ class ListReader {
     if (has_values) {
       const Text value = row.code("value");
       if (value.empty()) valueless_.add(row.line());
+      if (is_formatted_number(value)) formatted_.add(row.line());
       entry.value = value.empty() ? name : value;
     }
     entry.languages = languages_of(row.text("language"));
@@ -184,6 +194,7 @@ class ListReader {
   int name_count_ = 0;
   Suspects nameless_;
   Suspects valueless_;
+  Suspects formatted_;
   Suspects with_digits_;
 };
 

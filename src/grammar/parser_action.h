@@ -18,8 +18,10 @@ auto on(auto parser, void (Reader::*handle)(std::string_view)) {
   })];
 }
 
-/// An explicit set, since Spirit's character classes assert on UTF-8.
-const auto space = char_(" \t\r\n\f\v") | lit("\xC2") >> lit("\xA0");
+/// An explicit set, since Spirit's character classes assert on UTF-8. Copied text brings the no-break, thin
+/// and zero-width spaces, and the left-to-right mark.
+const auto space = char_(" \t\r\n\f\v") | lit("\xC2") >> lit("\xA0") |
+                   lit("\xE2\x80") >> (lit("\xAF") | "\x89" | "\x8B" | "\x8E");
 
 /// Whatever comes, so that the Reader can say what is wrong with it.
 const auto next = -char_;

@@ -494,11 +494,12 @@ BOOST_FIXTURE_TEST_CASE(what_is_no_name_in_a_list_is_left_out_or_pointed_out, Di
   check_value(network, "room twelve", "012");
   check_value(network, "room one two", "012");
   load("Thabo 101\nAnn 102\n");
-  for (const char* note :
-       {"csv:3: this row has no value", "csv:6: this row is taken for a total", "csv:1: the digits"})
+  load("name,value\nAnn,1030.0");
+  for (const char* note : {"csv:3: this row has no value", "csv:6: this row is taken for a total",
+                           "csv:1: the digits", "csv:2: this value is kept as written"})
     BOOST_TEST(contains(said, note), note);
   for (const std::string& grammar :
-       {std::string("( a )"), jsgf("public <a> = a;"), abnf("$a = a;"), xml_rule("a")})
+       {std::string("(\u202Fa\u200B)"), jsgf("public <a> = a\u200E;"), abnf("$a = a;"), xml_rule("a")})
     BOOST_TEST(list_sentences(load_grammar(scratch.write("g", "```text\n" + grammar + "\n```\n")), {}, "g") ==
                "a\n");
 }
