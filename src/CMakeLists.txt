@@ -18,15 +18,21 @@ tsebe_folder(features USES audio corpus LINKS PkgConfig::libhwy)
 tsebe_folder(lexicon USES base LINKS PkgConfig::libutf8proc TBB::tbb)
 
 tsebe_folder(acoustic USES features LINKS PkgConfig::libhwy)
-tsebe_folder(scoring USES corpus LINKS nlohmann_json::nlohmann_json PkgConfig::libutf8proc)
-tsebe_folder(prompts USES grammar lexicon corpus)
 
 tsebe_folder(search USES acoustic grammar)
 
 tsebe_folder(model USES search lexicon corpus LINKS nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::libutf8proc)
 
-tsebe_folder(training USES model corpus LINKS Eigen3::Eigen TBB::tbb)
 tsebe_folder(recognizer USES model corpus)
+
+include(../package/library.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+tsebe_folder(scoring USES corpus LINKS nlohmann_json::nlohmann_json PkgConfig::libutf8proc)
+tsebe_folder(prompts USES grammar lexicon corpus)
+tsebe_folder(training USES model corpus LINKS Eigen3::Eigen TBB::tbb)
 
 tsebe_folder(server USES recognizer prompts LINKS Boost::headers nlohmann_json::nlohmann_json)
 # The page's files go into the program as string literals.
@@ -49,12 +55,11 @@ target_link_libraries(make_calls PRIVATE tsebe_recognizer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tsebe ${sources})
-target_link_libraries(tsebe PRIVATE tsebe_training tsebe_recognizer tsebe_scoring tsebe_prompts CLI11::CLI11 TBB::tbb)
-target_link_libraries(tsebe PRIVATE tsebe_server)
+target_link_libraries(tsebe PRIVATE tsebe_training tsebe_server tsebe_scoring CLI11::CLI11 TBB::tbb)
 set_property(SOURCE cli/command.cpp cli/htk/tools.cpp PROPERTY COMPILE_DEFINITIONS TSEBE_VERSION="${PROJECT_VERSION}")
 set_target_properties(tsebe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS tsebe)
-include(recognizer/package/package.cmake)
+add_dependencies(tsebe tsebe_library)  # so that what builds the program can be installed
 
 # Links named after HTK's tools, in a folder that users put on their PATH only if they wish.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/htk ${CMAKE_CURRENT_BINARY_DIR}/installed_links)

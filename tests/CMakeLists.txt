@@ -19,7 +19,7 @@ endforeach()
 if(TARGET cli_test)
   add_dependencies(cli_test tsebe)
 endif()
-add_dependencies(recognizer_test language_data)
+add_dependencies(recognizer_test tsebe_language_data)
 
 # The server is tested from outside, by clients in Debian's Python.
 foreach(part aeap page safety vosk)

@@ -1,0 +1,33 @@
+# tsebe::tsebe, for `find_package` and `FetchContent` alike: one archive of every folder that recognition uses.
+add_library(tsebe_library STATIC)
+add_library(tsebe::tsebe ALIAS tsebe_library)
+foreach(folder base audio corpus grammar features lexicon acoustic search model recognizer)
+  target_sources(tsebe_library PRIVATE $<TARGET_OBJECTS:tsebe_${folder}>)
+endforeach()
+set_target_properties(tsebe_library PROPERTIES OUTPUT_NAME tsebe EXPORT_NAME tsebe LINKER_LANGUAGE CXX)
+target_compile_features(tsebe_library INTERFACE cxx_std_20)
+target_include_directories(tsebe_library SYSTEM INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+target_compile_definitions(tsebe_library INTERFACE
+  $<BUILD_INTERFACE:TSEBE_INSTALLED_DATA="${PROJECT_BINARY_DIR}/share/tsebe">
+  $<INSTALL_INTERFACE:TSEBE_INSTALLED_DATA="$<INSTALL_PREFIX>/share/tsebe">)
+target_link_libraries(tsebe_library PRIVATE fmt::fmt pugixml::pugixml TBB::tbb ZLIB::ZLIB PkgConfig::tsebe_needs)
+pkg_check_modules(tsebe_needs REQUIRED QUIET IMPORTED_TARGET libhwy libutf8proc sndfile soxr)
+
+# Copies a header and all that it includes. Their includes gain "tsebe/", so that none can meet a program's own.
+function(tsebe_publish source name)
+  get_target_property(published tsebe_library PUBLISHED)
+  if(name IN_LIST published)
+    return()
+  endif()
+  set_property(TARGET tsebe_library APPEND PROPERTY PUBLISHED ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  string(REPLACE "#include \"" "#include \"tsebe/" copy "${text}")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tsebe/${name} CONTENT "@copy@" @ONLY)
+  string(REGEX MATCHALL "#include \"[^\"]+" includes "${text}")
+  list(TRANSFORM includes REPLACE ".*\"" "")
+  foreach(header ${includes})
+    tsebe_publish(${header} ${header})
+  endforeach()
+endfunction()
+tsebe_publish(recognizer/tsebe.h tsebe.h)
