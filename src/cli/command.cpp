@@ -36,6 +36,10 @@ CLI::Option* bind(CLI::App& app, const std::string& names, std::vector<Value>* t
       ->allow_extra_args(!names.starts_with('-'));
 }
 
+void describe(CLI::App& app, const std::string& example) {
+  app.footer("Example:\n  " + example)->set_version_flag("--version", "tsebe " TSEBE_VERSION);
+}
+
 // No file that a command writes may replace one that another of its arguments names.
 void protect_arguments(const CLI::App& app, const char* name) {
   const CLI::Option* output = app.get_option_no_throw(name);
@@ -73,8 +77,9 @@ Argument Argument::between(double least, double most) const {
 Command Command::subcommand(const std::string& name, const std::string& summary,
                             const std::string& example) const {
   app_->require_subcommand(1);
-  return Command(
-      app_->add_subcommand(name, summary)->require_subcommand(0)->footer("Example:\n  " + example));
+  CLI::App* app = app_->add_subcommand(name, summary)->require_subcommand(0);
+  describe(*app, example);
+  return Command(app);
 }
 
 Argument Command::add(const std::string& names, Target target, const std::string& help,
@@ -101,7 +106,7 @@ void Command::run(std::function<Exit()> action) const {
 int run_program(int argc, char** argv, const std::function<void(Command)>& add_commands) {
   CLI::App app("Tsebe recognises telephone speech that mixes Northern Sotho and English.", "tsebe");
   try {
-    app.set_version_flag("--version", "tsebe " TSEBE_VERSION);
+    describe(app, "tsebe decode -g builtin:digits call.wav");
     add_commands(Command(&app));
     app.parse(argc, argv);
   } catch (const CLI::RuntimeError& done) {

@@ -94,7 +94,7 @@ Exit run_decode(const DecodeArguments& arguments) {
 void add_decode(Command program) {
   const auto arguments = std::make_shared<DecodeArguments>();
   const Command command = program.subcommand("decode", "Recognise recordings against a grammar",
-                                             "tsebe decode -g grammars/digits.gram -m calls.model call.wav");
+                                             "tsebe decode -g builtin:digits -m calls.model call.wav");
   command.add("INPUT", &arguments->inputs, "Audio files, folders of them, or manifests").required();
   command.add("-g,--grammar", &arguments->grammar, "What may be said", "FILE").required();
   arguments->reading.add_to(command);

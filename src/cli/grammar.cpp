@@ -74,7 +74,7 @@ Exit accept(const Options& options) {
 void add_grammar(Command program) {
   const auto options = std::make_shared<Options>();
   const Command grammar = program.subcommand("grammar", "Compile, list, test or draw a grammar",
-                                             "tsebe grammar accept grammars/digits.gram \"oh eight pedi\"");
+                                             "tsebe grammar accept builtin:digits \"oh eight pedi\"");
   const auto add = [&](const std::string& name, Exit (*action)(const Options&), const std::string& summary,
                        const std::string& example) {
     const Command command =
@@ -85,16 +85,16 @@ void add_grammar(Command program) {
     command.run([options, action] { return action(*options); });
     return command;
   };
-  add("compile", compile, "Write the word network in HTK's SLF", "grammars/dial.gram -o dial.slf");
-  add("list", list, "Print every sentence", "grammars/digits.gram --max-words 2")
+  add("compile", compile, "Write the word network in HTK's SLF", "builtin:dial -o dial.slf");
+  add("list", list, "Print every sentence", "builtin:digits --max-words 2")
       .add("--max-words", &options->max_words, "Only sentences of at most N words", "N")
       .between(0, 10'000);
-  const Command accepting = add("accept", accept, "Print a sentence's value, or refuse it",
-                                "grammars/digits.gram \"oh eight pedi\"");
+  const Command accepting =
+      add("accept", accept, "Print a sentence's value, or refuse it", "builtin:digits \"oh eight pedi\"");
   accepting.add("SENTENCE", &options->sentence, "Its words, in any case; WORD@nso fixes a language")
       .required();
   accepting.add("--all", &options->all, "Print each of its values, as when two people have one name");
-  add("draw", draw, "Write the word network for Graphviz", "grammars/dial.gram | dot -Tsvg -o dial.svg");
+  add("draw", draw, "Write the word network for Graphviz", "builtin:boolean | dot -Tsvg -o boolean.svg");
 }
 
 }  // namespace tsebe::cli

@@ -56,9 +56,8 @@ Exit run_serve(ServeArguments& arguments) {
 void add_serve(Command program) {
   const auto arguments = std::make_shared<ServeArguments>();
   server::ServerOptions& options = arguments->server;
-  const Command command =
-      program.subcommand("serve", "Recognise live calls, and serve a page to try it",
-                         "tsebe serve -g grammars/dial.gram -g 'pin=builtin:digits?length=4'");
+  const Command command = program.subcommand("serve", "Recognise live calls, and serve a page to try it",
+                                             "tsebe serve -g builtin:phone -g 'pin=builtin:digits?length=4'");
   command.add("-g,--grammar", &arguments->grammars,
               "A grammar for clients to choose; the first is the default (default: builtin:digits)",
               "[NAME=]FILE");

@@ -82,7 +82,7 @@ std::string usage(const Tool& tool) {
   std::string text = fmt::format("{}\nUsage: {} [FLAGS] {}\n\n", tool.summary, tool.name, tool.operands);
   for (const Flag& flag : flags_of(tool))
     text += fmt::format("  -{} {:<12} {}\n", flag.letter, flag.values, flag.help);
-  return text;
+  return text + fmt::format("\nExample:\n  tsebe {} {}\n", tool.name, tool.example);
 }
 
 }  // namespace tsebe::cli::htk

@@ -31,6 +31,7 @@ struct Tool {
   int least_operands = 0;
   std::vector<Flag> flags;  ///< Besides -A, -C, -D, -S, -T and -V. Any other is refused by name.
   Exit (*run)(const Arguments&) = nullptr;
+  std::string_view example;  ///< What follows the tool's name.
 };
 
 struct Arguments {

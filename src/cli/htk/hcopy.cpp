@@ -86,7 +86,13 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 Tool hcopy() {
-  return {"HCopy", "Compute features, or convert parameter files", "SOURCE TARGET...", 2, {}, run};
+  return {"HCopy",
+          "Compute features, or convert parameter files",
+          "SOURCE TARGET...",
+          2,
+          {},
+          run,
+          "-C config call.wav call.mfc"};
 }
 
 }  // namespace tsebe::cli::htk

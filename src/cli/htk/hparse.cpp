@@ -28,7 +28,8 @@ Tool hparse() {
           "GRAMMAR NETWORK",
           2,
           {{'l', "", "Make the links that leave a node equally likely"}},
-          run};
+          run,
+          "menu.gram wdnet"};
 }
 
 }  // namespace tsebe::cli::htk

@@ -83,7 +83,8 @@ Tool hresults() {
            {'t', "", "Print the alignment of each wrong utterance"},
            {'u', "HOURS", "No effect, as in HTK outside word spotting"},
            {'z', "LABEL", "Leave out this label, and not ???"}},
-          run};
+          run,
+          "-I testref.mlf tiedlist recout.mlf"};
 }
 
 }  // namespace tsebe::cli::htk

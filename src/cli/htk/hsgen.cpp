@@ -81,7 +81,8 @@ Tool hsgen() {
            {'n', "N", "Sentences to make (default: 100)"},
            {'q', "", "Do not print the sentences"},
            {'s', "", "Print their entropy and lengths"}},
-          run};
+          run,
+          "-l -n 200 wdnet dict"};
 }
 
 }  // namespace tsebe::cli::htk

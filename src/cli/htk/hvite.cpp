@@ -207,7 +207,8 @@ Tool hvite() {
        {'r', "SCALE", "Scale the dictionary's log probabilities (1)"},
        {'t', "BEAM [STEP] [LIMIT]", "Prune; with -a, widen by STEP up to LIMIT on failure"},
        {'n', "TOKENS [N]", "Write the N best sentences"}},
-      run};
+      run,
+      "-C config -H hmmdefs -i out.mlf -w wdnet dict hmmlist call.wav"};
 }
 
 }  // namespace tsebe::cli::htk

@@ -26,6 +26,10 @@ Exit run(const Tool& tool, std::span<const std::string> words) {
     emit({}, usage(tool));
     return Exit::kDone;
   }
+  if (words[1] == "--version") {
+    emit({}, "tsebe " TSEBE_VERSION "\n");
+    return Exit::kDone;
+  }
   const Arguments arguments = parse_arguments(tool, words.subspan(1));
   if (arguments.has('A')) emit({}, fmt::format("{} \n", fmt::join(words, " ")));
   if (arguments.has('V')) emit({}, fmt::format("{} of tsebe {}\n", tool.name, TSEBE_VERSION));
