@@ -1,4 +1,4 @@
-// Recordings in and out. Everything here is thread-safe; docs/audio.md has the formats and limits.
+// Recordings, as samples. Everything here is thread-safe; docs/audio.md has the formats.
 #pragma once
 
 #include <optional>
@@ -30,9 +30,6 @@ Audio read_audio(const Path& path, const AudioRequest& request = {});
 
 /// The same for the bytes of a file that is called `name`.
 Audio decode_audio(std::string bytes, const Path& name, const AudioRequest& request = {});
-
-/// Writes 16-bit PCM, rounded and clipped.
-void write_wav(const Path& path, const Audio& audio);
 
 Audio resample(const Audio& audio, int sample_rate);
 

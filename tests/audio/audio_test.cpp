@@ -9,6 +9,7 @@
 #include <numbers>
 
 #include "support/support.h"
+#include "support/wav.h"
 
 using namespace tsebe;
 using namespace tsebe::test;

@@ -12,6 +12,7 @@
 #include "features/htk_features.h"
 #include "grammar/load.h"
 #include "support/support.h"
+#include "support/wav.h"
 
 using namespace tsebe;
 using namespace tsebe::test;

@@ -14,6 +14,7 @@
 #include "recognizer/closing.h"
 #include "recognizer/recordings.h"
 #include "support/support.h"
+#include "support/wav.h"
 
 using namespace tsebe;
 using namespace tsebe::test;

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <numeric>
 
+#include "../../support/wav.h"
 #include "corpus/manifest.h"
 #include "corpus/result_formats.h"
 #include "features/utterance_audio.h"
