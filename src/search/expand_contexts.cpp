@@ -1,18 +1,16 @@
 // Gives each phone of a phone network the HMM of its context. A phone is copied only for neighbours that
 // change its HMM, and the copies share their states as far as they agree. A node is made after those that it
 // leads to, and straight into the graph's arrays, so that building needs little more memory than the graph.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "base/hash_index.h"
 #include "search/followers.h"
 #include "search/phone_models.h"
 
 namespace tsebe {
 namespace {
 
-constexpr std::size_t kMaxNodes = 100'000'000;
 constexpr int kNone = std::numeric_limits<int>::min();
 
 Cost bounded_cost(float log_weight) { return to_cost(std::min(log_weight, kMaxLoss)); }
@@ -23,14 +21,9 @@ Cost bounded_cost(float log_weight) { return to_cost(std::min(log_weight, kMaxLo
 class SearchGraph::Expander {
  public:
   Expander(const PhoneNetwork& phones, const HmmSet& hmms, SearchGraph& graph)
-      : phones_(phones),
-        hmms_(hmms),
-        graph_(graph),
-        followers_(phones, hmms),
-        models_(hmms, graph.shapes_),
-        last_junction_(phones.places.size(), kNone) {
+      : phones_(phones), hmms_(hmms), graph_(graph), followers_(phones, hmms), models_(hmms, graph.shapes_) {
     // Room that is never used costs nothing, but growing would hold two copies at once.
-    graph.nodes_.reserve(std::min(8 * phones.arcs.size(), kMaxNodes));
+    graph.nodes_.reserve(std::min<std::size_t>(8 * phones.arcs.size(), phones.max_states));
     graph.far_arcs_.reserve(4 * phones.arcs.size());
     made_.reserve(3 * phones.arcs.size());
     made_.resize(phones.arcs.size());
@@ -46,8 +39,8 @@ class SearchGraph::Expander {
       choices_.clear();
       go_on(phones_.places[from.gap], from.left, allow(rights_of(from)), false);
       instants_[~from.node].link = take_link(0, 0);
-      if (graph_.nodes_.size() + instants_.size() > kMaxNodes)
-        throw Error(fmt::format("the grammar needs more than the limit of {} search states", kMaxNodes));
+      if (std::max(graph_.nodes_.size() + instants_.size(), graph_.far_arcs_.size()) > phones_.max_states)
+        throw too_many_states(phones_);
     }
     return std::move(instants_);
   }
@@ -80,7 +73,6 @@ class SearchGraph::Expander {
     PhoneId left;
     Range rights;  // of rights_
     int node;
-    int earlier;  // at the same gap
   };
 
   // A list of nodes for each arc, which begins at the arc's own index.
@@ -258,16 +250,19 @@ class SearchGraph::Expander {
 
   int junction(int gap, PhoneId left, Range rights) {
     const std::span choices(choices_.begin() + rights.first, choices_.begin() + rights.end);
-    for (int i = last_junction_[gap]; i != kNone; i = junctions_[i].earlier)
-      if (junctions_[i].left == left &&
-          std::ranges::equal(rights_of(junctions_[i]), choices, {}, {}, &Choice::right))
-        return junctions_[i].node;
+    constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
+    std::uint64_t hash = (gap * kMixer + left) * kMixer;
+    for (const Choice choice : choices) hash = (hash + choice.right) * kMixer;
+    const int known = known_junctions_.find_or_add(hash >> 32, junctions_.size(), [&](int i) {
+      return junctions_[i].gap == gap && junctions_[i].left == left &&
+             std::ranges::equal(rights_of(junctions_[i]), choices, {}, {}, &Choice::right);
+    });
+    if (known < junctions_.size()) return junctions_[known].node;
     const int first = rights_.size();
     for (const Choice choice : choices) rights_.push_back(choice.right);
-    junctions_.push_back({gap, left, Range{first, static_cast<int>(rights_.size())},
-                          ~static_cast<int>(instants_.size()), last_junction_[gap]});
+    junctions_.push_back(
+        {gap, left, Range{first, static_cast<int>(rights_.size())}, ~static_cast<int>(instants_.size())});
     instants_.emplace_back();
-    last_junction_[gap] = junctions_.size() - 1;
     return junctions_.back().node;
   }
 
@@ -326,7 +321,7 @@ class SearchGraph::Expander {
   std::vector<Made> made_;       // for an inner phone, the ways in; for others, all their nodes
   std::map<std::tuple<int, int, Way>, int> tangles_;
   std::vector<Junction> junctions_;
-  std::vector<int> last_junction_;
+  HashIndex known_junctions_;
   std::vector<PhoneId> rights_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "grammar/graph.h"
 #include "search/cost.h"
@@ -15,6 +16,7 @@ namespace {
 using Arc = PhoneNetwork::Arc;
 
 constexpr std::size_t kMaxPhones = 2000;  // building recurses along a word
+constexpr int kStatesInAPhone = 3;
 
 std::vector<int> all_components(const WordNetwork& words) {
   return components(words, [](const WordNetwork::Arc&) { return true; });
@@ -31,6 +33,9 @@ class Speller {
           throw Error(words.words[word].place,
                       fmt::format("a word has more than the limit of {} phones", kMaxPhones));
     }
+    network_.max_states = options.max_states;
+    if (!words.words.empty()) network_.source = {words.words[0].place.file};
+    if (count_phones() > options.max_states / kStatesInAPhone) throw too_many_states(network_);
     tails_.resize(first_tail_.back());
     if (lookahead > 0) weigh_futures();
   }
@@ -79,6 +84,16 @@ class Speller {
     int gap = -1;
     int place = 0;
   };
+
+  // About as many as will be spelled out, so that a graph that is far too large takes no memory.
+  std::size_t count_phones() const {
+    std::size_t count = 0;
+    std::vector<int> led_to(words_.words.size(), -1);
+    for (const WordNetwork::Arc& arc : words_.arcs)
+      if (!has_no_word(arc) && std::exchange(led_to[arc.word], arc.to) != arc.to)
+        for (const PhoneString& string : strings_[arc.word]) count += string.phones.size();
+    return count;
+  }
 
   float future(int node) const { return lookahead_ > 0 ? futures_[components_[node]] : 0; }
 
@@ -207,6 +222,11 @@ class Speller {
 PhoneNetwork spell_out(const WordNetwork& words, const PhoneStrings& strings, const GraphOptions& options,
                        float lookahead) {
   return Speller(words, strings, options, lookahead).spell();
+}
+
+Error too_many_states(const PhoneNetwork& network) {
+  return {network.source,
+          fmt::format("the grammar needs more than the limit of {} search states", network.max_states)};
 }
 
 std::vector<bool> looping_arcs(const WordNetwork& words) {

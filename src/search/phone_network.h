@@ -21,6 +21,7 @@ struct GraphOptions {
   float word_penalty = 0;    ///< Taken from the log score for each word.
   PhoneId pause = kNoPhone;  ///< A silence allowed before, between and after words.
   float pause_log_odds = 0;  ///< What taking it adds to the log score.
+  int max_states = 100'000'000;  ///< A graph of more states, or more links between them, is an Error.
 };
 
 /// A place is a run of arcs, named by the index of its first. The places between words are gaps: gap 2n comes
@@ -53,6 +54,8 @@ struct PhoneNetwork {
   std::vector<int> places;  ///< Of the gaps.
   int start = 0;            ///< A gap.
   float log_weight = 0;     ///< What every path has besides its arcs.
+  int max_states = 0;       ///< As in GraphOptions.
+  Place source;             ///< To blame for more.
 };
 
 /// Words that leave one node share their first phones, a word shares its last phones wherever it leads to the
@@ -63,6 +66,8 @@ struct PhoneNetwork {
 /// a beam keeps the beginnings that many names share. No whole path changes its weight.
 PhoneNetwork spell_out(const WordNetwork& words, const PhoneStrings& strings, const GraphOptions& options,
                        float lookahead);
+
+Error too_many_states(const PhoneNetwork& network);
 
 /// For each arc, whether one sentence can take it twice.
 std::vector<bool> looping_arcs(const WordNetwork& words);

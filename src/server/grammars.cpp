@@ -110,8 +110,10 @@ Grammars::Shared Grammars::compile(const std::string& name, const std::string& s
   NetworkDraft draft = spoken_words_only(parse());
   const WordNetwork network = compact(draft, name);
   check_letters(network);
+  SearchOptions search = fit_to_grammar(engine_->model.search, network);
+  search.graph.max_states = kMaxGrammarStates;
   Shared grammar = std::make_shared<Grammar>(
-      Grammar{name, "", std::move(draft), std::make_shared<Interpreter>(engine_, network)});
+      Grammar{name, "", std::move(draft), std::make_shared<Interpreter>(engine_, network, search)});
   const std::scoped_lock lock(mutex_);
   recent_.emplace_front(key, grammar);
   if (recent_.size() > kRecentGrammars) recent_.pop_back();

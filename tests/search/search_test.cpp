@@ -416,6 +416,15 @@ BOOST_AUTO_TEST_CASE(reported_a_beam_too_narrow_to_reach_the_end_is_widened) {
   BOOST_TEST(rescued > 10);
 }
 
+BOOST_AUTO_TEST_CASE(a_graph_past_its_limit_is_refused) {
+  Problem problem(1, 1);
+  for (const int limit : {1, 40}) {  // the first by its phones alone
+    problem.options.max_states = limit;
+    BOOST_TEST(test::contains(test::error_of([&] { problem.graph(); }),
+                              "test: the grammar needs more than the limit"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_loop_that_needs_no_sound_is_refused) {
   Problem problem(0, 1);
   problem.strings[0] = {{{kTee}}};

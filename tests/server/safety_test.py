@@ -124,8 +124,9 @@ class Limits(unittest.IsolatedAsyncioTestCase):
         self.assertEqual(server.request("/health", None, {"Padding": 20_000 * "x"})[0], 431)
 
     async def test_grammar_sizes(self):
+        skippable = " ".join(f"[ {letter}{vowel}{letter} ]" for letter in "BDFGKLMNPRSTVZ" for vowel in "AIO")
         for text, cause in [("( A )" + 70_000 * " ", "64 KiB"), (doubled("A", 22), "50000"),
-                            (doubled(900 * "A", 10), "letters")]:
+                            (doubled(900 * "A", 10), "letters"), (doubled(skippable, 9), "search states")]:
             async with server.call() as call:
                 await configure(call, grammar_text=text)
                 self.assertIn(cause, (await receive(call))["error"])
