@@ -17,7 +17,8 @@ namespace tsebe {
 namespace {
 
 constexpr int kMaxStates = 1000;
-constexpr int kMaxSize = 32767;  // what a binary file can hold
+constexpr int kMaxSize = 32767;                  // what a binary file can hold
+constexpr std::size_t kMaxCopied = 100'000'000;  // numbers; each use of a shared mean or variance is a copy
 
 // A binary file writes a keyword as a colon and its index here. The HTK Book lists them.
 constexpr std::array<std::string_view, 31> kBinaryKeywords{
@@ -52,9 +53,9 @@ class Scanner {
     }
     const std::size_t size = rest_[0] == '~' ? 2 : rest_[0] == '<' ? rest_.substr(0, 80).find('>') + 1 : 0;
     if (size == 0 || size > rest_.size()) fail("expected a <KEYWORD> or a ~macro, but found " + next_text());
-    symbol_ = rest_.substr(0, size);
+    symbol_ = ascii_capitals(rest_.substr(0, size));
     rest_.remove_prefix(size);
-    for (char& c : symbol_) c = size == 2 ? std::tolower(c) : std::toupper(c);
+    if (size == 2) symbol_[1] = std::tolower(static_cast<unsigned char>(symbol_[1]));
     return symbol_;
   }
 
@@ -152,6 +153,7 @@ struct Macros {
   Named<Gaussian> gaussians;
   Named<StateId> states;
   Named<int> transitions;
+  std::size_t numbers_copied = 0;
 };
 
 class Parser {
@@ -192,6 +194,10 @@ class Parser {
     const std::string name = in_.name();
     const auto macro = named.find(name);
     if (macro == named.end()) in_.fail(fmt::format("{} \"{}\" is not defined before its use", sign, name));
+    macros_.numbers_copied += mmf_.dimension * (sign == "~m" ? 2 : sign == "~u" || sign == "~v");
+    if (macros_.numbers_copied > kMaxCopied)
+      in_.fail(fmt::format("shared means and variances stand for more than the limit of {} million numbers",
+                           kMaxCopied / 1'000'000));
     return &macro->second;
   }
 

@@ -12,6 +12,8 @@
 namespace tsebe {
 namespace {
 
+constexpr std::size_t kMaxTriphonesOfBiphones = 4'000'000;
+
 // The three parts of "l-c+r"; a missing neighbour is empty.
 std::array<std::string_view, 3> split_name(std::string_view name, Names names) {
   std::array<std::string_view, 3> parts{"", name, ""};
@@ -27,10 +29,15 @@ std::array<std::string_view, 3> split_name(std::string_view name, Names names) {
 void free_unused_side(HmmSet& hmms, PhoneId Triphone::*side) {
   if (std::ranges::any_of(hmms.listed, [&](const auto& entry) { return entry.first.*side != kNoPhone; }))
     return;
-  for (const auto& [triphone, hmm] : std::map(hmms.listed)) {
-    if (triphone.left == kNoPhone && triphone.right == kNoPhone) continue;
+  std::map biphones = hmms.listed;
+  std::erase_if(biphones, [](const auto& entry) {
+    return entry.first.left == kNoPhone && entry.first.right == kNoPhone;
+  });
+  if (biphones.size() * hmms.phones.size() > kMaxTriphonesOfBiphones)
+    throw Error(fmt::format("{} biphones of {} phones stand for more than the limit of {} million triphones",
+                            biphones.size(), hmms.phones.size(), kMaxTriphonesOfBiphones / 1'000'000));
+  for (const auto& [triphone, hmm] : biphones)
     for (Triphone each = triphone; ++(each.*side) < hmms.phones.size();) hmms.listed.emplace(each, hmm);
-  }
 }
 
 }  // namespace

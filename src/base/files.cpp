@@ -18,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
+constexpr std::size_t kMaxPipeBytes = 256 << 20;  // it must be held before it can be refused
 
 struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -33,18 +34,18 @@ Error failure(const Path& path) {
 std::string read_file(const Path& path) {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) throw failure(path);
-  const auto check_size = [&](std::size_t size) {
-    if (size > kMaxFileBytes) throw Error({path}, "larger than the limit of 1 GB");
-  };
   std::string content;
+  std::size_t most = kMaxPipeBytes;
   std::error_code no_size;
   if (const auto size = fs::file_size(path, no_size); !no_size) {
-    check_size(size);
+    if (size > kMaxFileBytes) throw Error({path}, "larger than the limit of 1 GB");
     content.reserve(size);
+    most += size;  // it may still be growing
   }
   std::array<char, 1 << 16> buffer;
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    check_size(content.size() + count);
+    if (content.size() + count > most)
+      throw Error({path}, "longer than the limit of 256 MB for a pipe or device");
     content.append(buffer.data(), count);
   }
   if (std::ferror(file.get())) throw failure(path);

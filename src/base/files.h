@@ -9,7 +9,7 @@ namespace tsebe {
 
 using Path = std::filesystem::path;
 
-/// The bytes of a file or pipe, up to 1 GB.
+/// The bytes of a file of up to 1 GB, or of a pipe of up to 256 MB.
 std::string read_file(const Path& path);
 
 /// A UTF-8 file without its byte-order mark. Bytes that are not UTF-8 are an Error that names their line.

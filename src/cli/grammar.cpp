@@ -48,12 +48,14 @@ Exit accept(const Options& options) {
   const int most = options.all ? kMostValues : 1;
   const std::string typed = fmt::format("{}", fmt::join(options.sentence, " "));
   const std::vector<Word> words = parse_sentence(typed);
-  const Verdict verdict = acceptor.accept(words);
-  const std::string as_name = fmt::format("{}", fmt::join(words_of_name(typed), " "));  // "Smith, J.R."
-  std::string values;
-  for (const Verdict& each : acceptor.accept_all(verdict.accepted ? words : parse_sentence(as_name), most))
-    if (each.accepted && (verdict.accepted || !options.reading.lists.empty())) values += each.value + '\n';
-  if (!values.empty()) {
+  std::vector<Verdict> verdicts = acceptor.accept_all(words, most);
+  const Verdict verdict = verdicts.front();
+  if (!verdict.accepted && !options.reading.lists.empty())  // it may be written as in a list: "Smith, J.R."
+    verdicts =
+        acceptor.accept_all(parse_sentence(fmt::format("{}", fmt::join(words_of_name(typed), " "))), most);
+  if (verdicts.front().accepted) {
+    std::string values;
+    for (const Verdict& each : verdicts) values += each.value + '\n';
     emit(options.output, values);
     return Exit::kDone;
   }

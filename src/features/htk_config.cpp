@@ -14,7 +14,7 @@ namespace tsebe {
 namespace {
 
 constexpr double kTicksPerSecond = 1e7;
-constexpr int kMaxIncludeDepth = 8;
+constexpr int kMaxIncludes = 100;
 constexpr std::string_view kInclude = "#include";
 
 std::optional<bool> parse_truth(std::string_view keyword) {
@@ -37,17 +37,18 @@ HtkSetting parse_setting(std::string_view line, const Place& place) {
           take_htk_word(value), place};
 }
 
-void read_settings(const Path& path, int depth, std::vector<HtkSetting>& settings) {
+void read_settings(const Path& path, int& includes, std::vector<HtkSetting>& settings) {
   const std::string text = read_file(path);
   Place place{path};
-  for (std::string_view line : split_lines(text)) {
+  for (std::string_view line : split_lines(without_byte_order_mark(text))) {
     ++place.line;
     line = trim(line);
     if (line.starts_with(kInclude) && trim(line.substr(kInclude.size())).starts_with('"')) {
-      if (depth == kMaxIncludeDepth)
-        throw Error(place, fmt::format("files include each other more than {} deep", kMaxIncludeDepth));
+      if (++includes > kMaxIncludes)
+        throw Error(place, fmt::format("more than the limit of {} includes; does a file include itself?",
+                                       kMaxIncludes));
       line.remove_prefix(kInclude.size());
-      read_settings(path.parent_path() / take_htk_word(line), depth + 1, settings);
+      read_settings(path.parent_path() / take_htk_word(line), includes, settings);
     } else if (!line.empty() && !line.starts_with('#')) {
       settings.push_back(parse_setting(line, place));
     }
@@ -112,7 +113,10 @@ Error HtkSetting::error(std::string_view cause) const {
   return Error(place, fmt::format("{} = {}: {}", name, value, cause));
 }
 
-void HtkConfig::read(const Path& path) { read_settings(path, 0, settings); }
+void HtkConfig::read(const Path& path) {
+  int includes = 0;
+  read_settings(path, includes, settings);
+}
 
 const HtkSetting* HtkConfig::find(std::string_view modules, std::string_view name) const {
   const auto last = std::find_if(settings.rbegin(), settings.rend(), [&](const HtkSetting& setting) {

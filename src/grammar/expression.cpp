@@ -14,7 +14,12 @@ namespace {
 using enum Expression::Kind;
 
 constexpr int kMaxDepth = 2000;
+constexpr int kBytesInAWord = 32;  // a longer word or tag counts as several towards the size
 constexpr int kNoWord = WordNetwork::kNoWord;
+
+std::size_t bytes_of(const Word& word) {
+  return word.spelling.size() + (word.value ? word.value->size() : 0);
+}
 
 class Builder {
  public:
@@ -46,10 +51,12 @@ class Builder {
   int new_node() { return graph_.node_count++; }
 
   void add_arc(int from, int to, int word = kNoWord, float weight = 1) {
-    if (counting_)
+    if (counting_) {
       ++arc_count_;
-    else if (weight > 0)
+      if (word != kNoWord) size_ += bytes_of(words_[word]) / kBytesInAWord;
+    } else if (weight > 0) {
       graph_.arcs.push_back({from, to, word, std::log(weight)});
+    }
   }
 
   int add_tag(int from, Tag tag) {
@@ -196,7 +203,7 @@ class Builder {
   std::vector<State> states_;
   bool counting_ = true;
   std::size_t arc_count_ = 0;
-  int size_ = 0;
+  std::int64_t size_ = 0;
   int depth_ = 0;
   int exit_ = -1;  // of the innermost rule
 };

@@ -10,6 +10,9 @@
 
 namespace tsebe {
 
+/// Of brackets or elements, as they are written.
+inline constexpr int kMaxNesting = 200;
+
 /// Expressions live in one vector and name their parts by index, so every use of a rule shares one.
 struct Expression {
   /// Only a rule may contain itself, and then only at its end.

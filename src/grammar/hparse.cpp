@@ -21,8 +21,7 @@ namespace {
 using Text = std::string_view;
 using Kind = Expression::Kind;
 
-constexpr int kMaxBrackets = 200;
-constexpr int kMaxSuggestions = 50;  // each compares a name with every variable
+constexpr int kMaxFaults = 50;  // to tell of; each may compare a name with every variable
 constexpr Text kOpeners = "([{<";
 constexpr Text kClosers = ")]}>";
 
@@ -96,8 +95,8 @@ class Reader {
   void open(Text bracket) {
     if (bracket == "<<")
       stop(bracket.data(), "context-dependent loops, << >>, are not supported; for nested repeats write < <");
-    if (brackets_.size() == kMaxBrackets)
-      stop(bracket.data(), fmt::format("brackets nest deeper than the limit of {}", kMaxBrackets));
+    if (brackets_.size() == kMaxNesting)
+      stop(bracket.data(), fmt::format("brackets nest deeper than the limit of {}", kMaxNesting));
     brackets_.push_back(passed(bracket).data());
   }
 
@@ -242,12 +241,13 @@ class Reader {
   Error all_faults() {
     std::unordered_set<Text> named;
     for (const Text name : undefined_)
-      if (named.insert(name).second)
-        faults_.emplace(name.data() - 1,
-                        explain_undefined(name, rest(name), variables_, named.size() <= kMaxSuggestions));
+      if (named.size() <= kMaxFaults && named.insert(name).second)
+        faults_.emplace(name.data() - 1, explain_undefined(name, rest(name), variables_));
     std::string message;
-    for (const auto& [at, cause] : faults_)
+    for (int count = 0; const auto& [at, cause] : faults_) {
+      if (++count > kMaxFaults) return Error(message + "\nand more");
       message += (message.empty() ? "" : "\n") + source_.describe(at, cause);
+    }
     return Error(message);
   }
 

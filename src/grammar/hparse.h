@@ -12,7 +12,7 @@ enum class HparseWords {
   kLiteral,  ///< As in HTK, a word is any bytes, and `@` means nothing.
 };
 
-/// Silence markers stay ordinary words, and a list is the word `$name`. One Error lists every fault up to the
+/// Silence markers stay ordinary words, and a list is the word `$name`. One Error lists the faults, up to the
 /// first that stops the parse.
 NetworkDraft read_hparse(const Source& source, HparseWords words = HparseWords::kChecked,
                          const GrammarOptions& options = {});

@@ -33,7 +33,7 @@ std::string suggest_spelling(std::string_view name, const Variables& variables) 
   return best.second.empty() ? "" : fmt::format("; did you mean ${}?", best.second);
 }
 
-std::string explain_joined(std::string_view names, const Variables& variables, bool suggest_spellings) {
+std::string explain_joined(std::string_view names, const Variables& variables) {
   std::vector<std::string_view> pieces;
   std::vector<std::string_view> unknown;
   std::string more =
@@ -45,8 +45,7 @@ std::string explain_joined(std::string_view names, const Variables& variables, b
     pieces.push_back(piece);
     if (variables.contains(piece) || unknown.size() == 10 || std::ranges::count(unknown, piece) > 0) continue;
     unknown.push_back(piece);
-    more += fmt::format("\n  also, ${} is not defined{}", piece,
-                        suggest_spellings ? suggest_spelling(piece, variables) : "");
+    more += fmt::format("\n  also, ${} is not defined{}", piece, suggest_spelling(piece, variables));
   }
   return fmt::format("${} is read as one name; put spaces between the names: ${}{}", names,
                      fmt::join(pieces, " $"), more);
@@ -61,17 +60,15 @@ bool is_range(std::string_view word) {
 
 }  // namespace
 
-std::string explain_undefined(std::string_view name, std::string_view rest, const Variables& variables,
-                              bool suggest_spellings) {
+std::string explain_undefined(std::string_view name, std::string_view rest, const Variables& variables) {
   if (variables.contains(name))
     return fmt::format("${} is used before it is defined; a definition can use only those above it", name);
-  if (name.find('$') != std::string_view::npos) return explain_joined(name, variables, suggest_spellings);
+  if (name.find('$') != std::string_view::npos) return explain_joined(name, variables);
   rest = trim(rest.substr(0, kLongestCompared));
   const std::string whole = fmt::format("{}{}", name, rest.substr(0, rest.find_first_of(" \t\r\n|;)]}>")));
   if (variables.contains(whole))
     return fmt::format("${} is not defined; did you mean ${}, without the space?", name, whole);
-  return fmt::format("${} is not defined{}", name,
-                     suggest_spellings ? suggest_spelling(name, variables) : "");
+  return fmt::format("${} is not defined{}", name, suggest_spelling(name, variables));
 }
 
 std::string explain_odd_word(std::string_view written, bool alone_in_square_brackets,

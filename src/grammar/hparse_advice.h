@@ -12,8 +12,7 @@ using Variables = std::unordered_map<std::string_view, int>;
 
 /// Why `$name` is unknown where `rest` follows it, and what was probably meant. `variables` includes those
 /// defined later.
-std::string explain_undefined(std::string_view name, std::string_view rest, const Variables& variables,
-                              bool suggest_spellings);
+std::string explain_undefined(std::string_view name, std::string_view rest, const Variables& variables);
 
 /// The trouble with a word that HTK would take literally but nobody means so, such as `...`; else empty.
 std::string explain_odd_word(std::string_view written, bool alone_in_square_brackets,

@@ -97,8 +97,8 @@ class Reader {
   }
 
   void open(Text bracket) {
-    if (brackets_.size() == RuleFile::kMaxNesting)
-      stop(bracket.data(), fmt::format("brackets nest deeper than the limit of {}", RuleFile::kMaxNesting));
+    if (brackets_.size() == kMaxNesting)
+      stop(bracket.data(), fmt::format("brackets nest deeper than the limit of {}", kMaxNesting));
     brackets_.emplace_back(passed(bracket).data(), file_.leaves.size());
   }
 

@@ -18,6 +18,8 @@ using Kind = Expression::Kind;
 // words are still English, and the lexicon can tell the others.
 constexpr Text kCustomaryLanguage = "eng";
 
+constexpr int kMaxRepeats = 100'000;
+
 }  // namespace
 
 RuleFile::RuleFile(std::string utf8, const std::string& file_name, RuleSyntax written_in)
@@ -64,6 +66,9 @@ int RuleFile::add_repeat(int part, Text count, Text chance, const char* at) {
   const auto most = upper.empty() ? Expression::kUnbounded : parse_number<int>(upper);
   if (!least || !most || *most < *least)
     throw source.error(at, fmt::format("\"{}\" is no repeat; write it as 3, 2-5 or 1-", count));
+  if ((upper.empty() ? *least : *most) > kMaxRepeats)
+    throw source.error(
+        at, fmt::format("this repeat is over the limit of {}; for any number, write 1-", kMaxRepeats));
   const auto again = chance.empty() ? 0.5F : parse_number<float>(trim(chance));
   if (!again || std::isnan(*again) || *again < 0 || *again > 1)
     throw source.error(at, "a repeat's probability is a number from 0 to 1");

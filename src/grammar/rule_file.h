@@ -59,8 +59,6 @@ struct RuleFile {
   /// Checks the declarations, and gives the words the file's language, unless that is English.
   void finish(bool needs_language);
 
-  static constexpr int kMaxNesting = 200;
-
   const std::string text;
   const std::string name;
   const Source source;

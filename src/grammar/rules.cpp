@@ -63,7 +63,7 @@ class Linker {
 
     int first = 0;  // its first expression
     Tag tag_kind = Tag::kPiece;
-    std::multimap<Text, File*> imported;  // by the name of a rule, or *
+    std::map<Text, std::set<File*>> imported;  // by the name of a rule, or *
   };
 
   static Path identity(const Path& path) {
@@ -242,7 +242,7 @@ class Linker {
     if (grammar.empty()) throw Error("an import is written <grammar.rule> or <grammar.*>");
     File& other = open(file_of_grammar(grammar, folder_of(file)));
     if (rule != "*") public_rule(other, rule);
-    file.imported.emplace(rule, &other);
+    file.imported[rule].insert(&other);
   }
 
   // JSGF's <rule> of an imported grammar, or <grammar.rule>.
@@ -256,10 +256,10 @@ class Linker {
       return file.first + file.rules.find(rule)->second.expression;
     std::set<int> found;
     for (const Text key : {rule, Text("*")})
-      for (auto [each, last] = file.imported.equal_range(key); each != last; ++each)
-        if (const auto match = each->second->rules.find(rule);
-            match != each->second->rules.end() && match->second.is_public && is_meant(*each->second))
-          found.insert(each->second->first + match->second.expression);
+      for (File* other : file.imported[key])
+        if (const auto match = other->rules.find(rule);
+            match != other->rules.end() && match->second.is_public && is_meant(*other))
+          found.insert(other->first + match->second.expression);
     if (found.size() > 1)
       throw Error(fmt::format("several imports have a rule {0}; write <grammar.{0}>", rule));
     if (!found.empty()) return *found.begin();

@@ -13,7 +13,7 @@ namespace {
 using Text = std::string_view;
 using Value = std::optional<ScriptValue>;
 
-constexpr std::size_t kMaxValueBytes = 1 << 16;  // `out += out` doubles it
+constexpr std::size_t kMaxValueBytes = 1 << 16;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_quote(char c) { return c == '"' || c == '\''; }
@@ -73,10 +73,8 @@ void add(Value& sum, const Value& term) {
     *sum->number += *term->number;
     sum->text = fmt::format("{}", *sum->number);
   } else {
-    sum->text += term->text;
+    extend_value(sum->text, term->text);
     sum->number.reset();
-    if (sum->text.size() > kMaxValueBytes)
-      throw Error(fmt::format("the tags make a value longer than the limit of {} bytes", kMaxValueBytes));
   }
 }
 
@@ -142,6 +140,12 @@ class Script {
 };
 
 }  // namespace
+
+void extend_value(std::string& value, Text more) {
+  if (value.size() + more.size() > kMaxValueBytes)
+    throw Error(fmt::format("the tags make a value longer than the limit of {} bytes", kMaxValueBytes));
+  value += more;
+}
 
 std::vector<Text> run_script(Text script, RuleVariables& variables) {
   return Script(script, variables).run();

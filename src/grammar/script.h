@@ -15,6 +15,9 @@ struct ScriptValue {
   std::optional<double> number;  ///< Two numbers add up, as in ECMAScript; all else is joined.
 };
 
+/// Adds to the end of a value. Tags can double a value at each step, so one that grows too long is an Error.
+void extend_value(std::string& value, std::string_view more);
+
 struct RuleVariables {
   std::optional<ScriptValue> out;
   std::vector<std::pair<std::string_view, ScriptValue>> rules;  ///< Those matched so far, in order.

@@ -116,8 +116,8 @@ class XmlReader {
   }
 
   int read_part(Node node, int depth) {
-    if (depth > RuleFile::kMaxNesting)
-      stop(node, fmt::format("elements nest deeper than the limit of {}", RuleFile::kMaxNesting));
+    if (depth > kMaxNesting)
+      stop(node, fmt::format("elements nest deeper than the limit of {}", kMaxNesting));
     const std::size_t first_leaf = file_.leaves.size();
     const Text name = node.name();
     const int part = is_text(node)       ? read_words(node.value(), node)

@@ -23,7 +23,7 @@ class Evaluation {
     bool put_off = false;
     for (const Word* word : path) {
       if (!is_tag(*word)) {
-        if (word->value) add_piece(*word->value);
+        if (word->value) pieces() += *word->value;
         if (word->printed) printed_.push_back(word->spelling);
       } else if (std::exchange(put_off, kind_of(*word) == Tag::kPutOff)) {
         open_.back().put_off.push_back(word);
@@ -56,14 +56,14 @@ class Evaluation {
     std::vector<const Word*> put_off;  // the last is due first
   };
 
-  void add_piece(std::string_view piece) {
-    std::optional<std::string>& pieces = open_.back().pieces;
-    (pieces ? *pieces : pieces.emplace()) += piece;
+  std::string& pieces() {
+    std::optional<std::string>& so_far = open_.back().pieces;
+    return so_far ? *so_far : so_far.emplace();
   }
 
   void assign(const Word& tag) {
     RuleVariables& variables = open_.back().variables;
-    if (kind_of(tag) == Tag::kPiece) add_piece(text_of(tag));
+    if (kind_of(tag) == Tag::kPiece) extend_value(pieces(), text_of(tag));
     if (kind_of(tag) == Tag::kLiteral) variables.out = ScriptValue{std::string(text_of(tag))};
     if (kind_of(tag) == Tag::kScript) run_script(text_of(tag), variables);
   }
@@ -84,7 +84,7 @@ class Evaluation {
     const bool only_words = open_.back().joins && !open_.back().pieces;
     ScriptValue value = result();
     open_.pop_back();
-    if (!only_words) add_piece(value.text);
+    if (!only_words) extend_value(pieces(), value.text);
     open_.back().variables.rules.emplace_back(name, std::move(value));
   }
 

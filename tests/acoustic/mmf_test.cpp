@@ -57,6 +57,21 @@ BOOST_AUTO_TEST_CASE(a_bad_model_file_is_refused_with_its_line_and_cause) {
     BOOST_TEST(contains(error_of([&models = text] { read(models); }), cause), cause);
 }
 
+BOOST_AUTO_TEST_CASE(small_files_that_stand_for_too_much_are_refused) {
+  const Scratch scratch;
+  std::string mmf = "~u u <Mean> 30000";
+  for (int i = 0; i < 30'000; ++i) mmf += " 0";
+  for (int i = 0; i < 4000; ++i) mmf += " ~u u ~u u";
+  BOOST_TEST(contains(error_of([&] { read_mmf(std::array{scratch.write("mmf", mmf)}); }), "100 million"));
+  ModelList biphones;
+  for (int i = 0; i < 2001; ++i) biphones["a+" + std::to_string(i)] = "a";
+  BOOST_TEST(contains(error_of([&] { make_hmm_set(read(model_named("a")), biphones, Names::kTriphones); }),
+                      "4 million"));
+  BOOST_TEST(
+      contains(error_of([&] { HtkConfig().read(scratch.write("config", "\uFEFF#include \"config\"")); }),
+               "config:1: more than the limit of 100"));
+}
+
 BOOST_AUTO_TEST_CASE(contexts_follow_the_list_and_the_configuration) {
   const Scratch scratch;
   const std::array files{scratch.write("macros", kParts),

@@ -50,6 +50,13 @@ BOOST_AUTO_TEST_CASE(any_word_survives_htk_escaping) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(endless_and_huge_files_are_refused) {
+  const Scratch scratch;
+  resize_file(scratch.write("huge", ""), (1 << 30) + 1);
+  BOOST_TEST(contains(error_of([&] { read_file(scratch / "huge"); }), "huge: larger than the limit of 1 GB"));
+  BOOST_TEST(contains(error_of([] { read_file("/dev/zero"); }), "limit of 256 MB"));
+}
+
 BOOST_AUTO_TEST_CASE(text_that_is_not_utf8_is_refused_by_line) {
   const Scratch scratch;
   const Path file = scratch.write("latin.txt", "a\nb\n\x9Aupa\n");

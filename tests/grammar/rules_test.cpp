@@ -412,10 +412,14 @@ BOOST_AUTO_TEST_CASE(rules_past_the_limits_are_refused) {
   check_fault(jsgf("public <a> = " + times("(", 100'000)), "limit of 200");
   check_fault(xml_rule(times("<item>", 100'000) + times("</item>", 100'000)), "limit of 200");
   check_fault(abnf("$a = $b" + times("<1>", 100'000) + "{t}; $b = x;"), "limit of 2000");
-  check_fault(abnf("$a = (x<2000000000>)<2000000000>;"), "limit of 10 million");
+  check_fault(abnf("$a = (x<100000>)<100000>;"), "limit of 10 million");
+  check_fault(abnf("$a = x<1-100001>;"), "g:3:7: this repeat is over the limit of 100000");
+  check_fault(abnf("$a = (x {" + times("t", 6400) + "})<3>;"), "limit of 500", {.max_size = 500});
   check_fault(abnf("$a = x<1000>;"), "limit of 500", {.max_size = 500});
   const WordNetwork doubling = parse_grammar(script("$a = {out='x'} (x {out += out})<1->;"), "g");
   BOOST_TEST(contains(error_of([&] { values(doubling, times("x ", 50)); }), "limit of 65536 bytes"));
+  const WordNetwork hoarding = parse_grammar(script("$a = x $b<100>; $b = {out='x'} {out += out}<10>;"), "g");
+  BOOST_TEST(contains(error_of([&] { values(hoarding, "x"); }), "limit of 65536 bytes"));
 }
 
 BOOST_AUTO_TEST_CASE(rules_that_form_a_state_machine_stay_as_small_as_it) {
