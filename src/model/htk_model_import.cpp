@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
@@ -93,7 +93,9 @@ LexiconFiles store_words(const std::vector<DictionaryEntry>& entries, const std:
   }
   std::ranges::stable_sort(words, std::greater(),
                            [](const TrainedWord& word) { return word.pronunciations[0].log_probability; });
-  return Lexicon({.untagged_languages = languages}).snapshot(words);
+  // As a model's own order, not a user's, since Tsebe may have no files for these languages.
+  const LexiconFiles order{{"lexicons/untagged.txt", fmt::format("{}\n", fmt::join(languages, " "))}};
+  return Lexicon({.model = order}).snapshot(words);
 }
 
 // A list knows only some contexts, where a model must answer for all. The edge of an utterance counts as
