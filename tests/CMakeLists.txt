@@ -28,5 +28,8 @@ foreach(part aeap page safety vosk)
   set_tests_properties(server.${part} PROPERTIES ENVIRONMENT TSEBE_PROGRAM=$<TARGET_FILE:tsebe> TIMEOUT 600)
 endforeach()
 
+add_library(tidy_own_code MODULE EXCLUDE_FROM_ALL lint/own_code.cpp)
+target_include_directories(tidy_own_code SYSTEM PRIVATE /usr/lib/llvm-16/include)
+
 configure_file(list_cases.cmake.in list_cases.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_cases.cmake)
