@@ -28,6 +28,9 @@ foreach(part aeap page safety vosk)
   set_tests_properties(server.${part} PROPERTIES ENVIRONMENT TSEBE_PROGRAM=$<TARGET_FILE:tsebe> TIMEOUT 600)
 endforeach()
 
+add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/manual_test.py)
+set_tests_properties(manual PROPERTIES ENVIRONMENT TSEBE_PROGRAM=$<TARGET_FILE:tsebe> TIMEOUT 600)
+
 add_library(tidy_own_code MODULE EXCLUDE_FROM_ALL lint/own_code.cpp)
 target_include_directories(tidy_own_code SYSTEM PRIVATE /usr/lib/llvm-16/include)
 
