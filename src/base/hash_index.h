@@ -15,10 +15,15 @@ class HashIndex {
   int find_or_add(std::uint32_t hash, int index, auto is_same) {
     if (2 * count_ >= slots_.size())
       for (const Slot& old : std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(16, 4 * count_))))
-        if (old.index >= 0) probe(old.hash, [](int) { return false; }) = old;
-    Slot& slot = probe(hash, is_same);
+        if (old.index >= 0) slots_[probe(old.hash, [](int) { return false; })] = old;
+    Slot& slot = slots_[probe(hash, is_same)];
     if (slot.index < 0) slot = {hash, index}, ++count_;
     return slot.index;
+  }
+
+  /// The same, but -1 if there is none.
+  int find(std::uint32_t hash, auto is_same) const {
+    return slots_.empty() ? -1 : slots_[probe(hash, is_same)].index;
   }
 
  private:
@@ -27,11 +32,10 @@ class HashIndex {
     int index = -1;
   };
 
-  Slot& probe(std::uint32_t hash, auto is_same) {
-    for (std::size_t i = hash;; ++i) {
-      Slot& slot = slots_[i & (slots_.size() - 1)];
-      if (slot.index < 0 || (slot.hash == hash && is_same(slot.index))) return slot;
-    }
+  std::size_t probe(std::uint32_t hash, auto is_same) const {
+    const std::size_t mask = slots_.size() - 1;
+    for (std::size_t i = hash & mask;; i = (i + 1) & mask)
+      if (slots_[i].index < 0 || (slots_[i].hash == hash && is_same(slots_[i].index))) return i;
   }
 
   std::vector<Slot> slots_;  // a power of two, at most half full

@@ -14,7 +14,9 @@ constexpr int kRoot = NgramModel::kRoot;
 constexpr int kNoWord = WordNetwork::kNoWord;
 constexpr float kNever = -200;  // ARPA files write about -99, in base 10, for the log of zero
 
-std::uint64_t key(int history, int word) { return static_cast<std::uint64_t>(history) << 32 | word; }
+std::uint32_t hash(int history, int word) {
+  return (static_cast<std::uint64_t>(word) << 32 | history) * 0x9E3779B97F4A7C15 >> 32;
+}
 
 // What is taken from a count of 0, 1, 2, and 3 or more.
 using Discounts = std::array<double, 4>;
@@ -47,14 +49,20 @@ void fill_gaps(NgramModel& model, const std::vector<int>& suffixes) {
 }  // namespace
 
 int NgramModel::extend(int history, int word) {
-  const auto [entry, is_new] = numbers_.try_emplace(key(history, word), size());
-  if (is_new) ngrams_.push_back({history, word, ngrams_[history].order + 1});
-  return entry->second;
+  const auto is_it = [&](int other) {
+    return ngrams_[other].history == history && ngrams_[other].word == word;
+  };
+  const int number = numbers_.find_or_add(hash(history, word), size(), is_it);
+  if (number == size()) ngrams_.push_back({history, word, ngrams_[history].order + 1});
+  return number;
 }
 
 std::optional<int> NgramModel::find(int history, int word) const {
-  const auto entry = numbers_.find(key(history, word));
-  return entry == numbers_.end() ? std::nullopt : std::optional(entry->second);
+  const auto is_it = [&](int other) {
+    return ngrams_[other].history == history && ngrams_[other].word == word;
+  };
+  const int number = numbers_.find(hash(history, word), is_it);
+  return number < 0 ? std::nullopt : std::optional(number);
 }
 
 std::vector<int> NgramModel::by_order() const {

@@ -1,12 +1,12 @@
 // Back-off n-gram models: their estimation from text, and their networks.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "base/hash_index.h"
 #include "grammar/word_network.h"
 
 namespace tsebe {
@@ -44,7 +44,7 @@ class NgramModel {
 
  private:
   std::vector<Ngram> ngrams_{Ngram{}};
-  std::unordered_map<std::uint64_t, int> numbers_;
+  HashIndex numbers_;
 };
 
 /// False for silence markers, and for what is written as `<unk>` or `[noise]` is.
