@@ -11,6 +11,7 @@ To try one page: tests/manual/manual_test.py -k grammars
 """
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -193,6 +194,18 @@ class Manual(unittest.TestCase):
             if words and words[0].startswith("H"):
                 link = PROGRAM.parent / "htk" / words[0]
                 self.assertEqual((output_of(link, "--version"), output_of(link, "--help")), (version, text))
+
+    def test_an_installed_program_needs_no_checkout(self):
+        with Terminal() as terminal:
+            status, printed = terminal.type(f"""cmake --install {shlex.quote(str(PROGRAM.parent))} --prefix "$PWD/staged"
+                mv staged 'the prefix'; ln -s "$PWD/the prefix/bin/tsebe" link; cd /
+                ~/link decode -g builtin:digits ~/call.wav""")
+            self.assertEqual((status, printed.splitlines()[-1]), (0, "call\tONE FOUR\t= 14"), printed)
+            prefix = terminal.folder / "the prefix"
+            self.assertIn("Carnegie Mellon", (prefix / "share/doc/tsebe/copyright").read_text())
+            for file in prefix.rglob("*"):
+                self.assertTrue(file.resolve().is_relative_to(prefix.resolve()), f"{file} is a link to outside")
+                self.assertFalse(file.is_file() and bytes(ROOT / "src") in file.read_bytes(), f"{file} names the checkout")
 
 
 for each in PAGES:
