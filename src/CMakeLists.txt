@@ -18,6 +18,8 @@ tsebe_folder(features USES audio corpus LINKS PkgConfig::libhwy)
 tsebe_folder(lexicon USES base LINKS PkgConfig::libutf8proc TBB::tbb)
 
 tsebe_folder(acoustic USES features LINKS PkgConfig::libhwy)
+# GCC's partial redundancy pass doubles the integer kernel's sums, which then no longer fit in AVX2's registers.
+set_property(SOURCE acoustic/kernels.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 
 tsebe_folder(search USES acoustic grammar)
 

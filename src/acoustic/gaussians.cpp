@@ -2,13 +2,16 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace tsebe {
 
 double log_normaliser(const Gaussian& gaussian) {
   double sum = 0;
-  for (const float variance : gaussian.variance) sum += std::log(variance);
-  return sum + gaussian.variance.size() * std::log(2 * std::numbers::pi);
+  double product = 1;  // logarithms are slow, so it takes few
+  for (const float variance : gaussian.variance)
+    if (product *= variance; product < 1e-200 || product > 1e200) sum += std::log(std::exchange(product, 1));
+  return sum + std::log(product) + gaussian.variance.size() * std::log(2 * std::numbers::pi);
 }
 
 void Moments::load(std::span<const float* const> frames) {
@@ -18,6 +21,12 @@ void Moments::load(std::span<const float* const> frames) {
     for (std::size_t frame = 0; frame < frames.size(); ++frame) values[frame] = frames[frame][i];
     std::ranges::transform(values, rows_[1 + dimension + i].begin(), [](float x) { return x * x; });
   }
+}
+
+void Moments::load(const Matrix& frames, int first, int count) {
+  std::array<const float*, kBlockFrames> starts{};
+  for (int i = 0; i < count; ++i) starts[i] = frames[first + i].data();
+  load(std::span(starts).first(count));
 }
 
 PackedMixture::PackedMixture(const Mixture& mixture)
@@ -39,20 +48,38 @@ void PackedMixture::score(const Moments& moments, std::vector<Lanes>& parts, Lan
   if (parts.size() < weights_.rows()) parts.resize(weights_.rows());
   const std::span<Lanes> used(parts.data(), weights_.rows());
   multiply(weights_.values(), moments.rows(), used);
-  if (used.size() == 1)
-    total = used[0];
-  else
-    log_sum_exp(used, total);
+  log_sum_exp(used, total);
 }
 
 std::vector<PackedMixture> pack(const std::vector<Mixture>& mixtures) {
   return std::vector<PackedMixture>(mixtures.begin(), mixtures.end());
 }
 
-void GaussianScorer::prepare(int first_frame, int count) {
-  std::array<const float*, kBlockFrames> frames{};
-  for (int i = 0; i < count; ++i) frames[i] = features_[first_frame + i].data();
-  moments_.load({frames.data(), static_cast<std::size_t>(count)});
+RoundedMixtures::RoundedMixtures(const std::vector<Mixture>& mixtures) {
+  for (const Mixture& mixture : mixtures) first_rows.push_back(first_rows.back() + mixture.size());
+  Matrix all(first_rows.back(), 1 + 2 * mixtures[0][0].mean.size());
+  for (auto next = all.values().begin(); const Mixture& mixture : mixtures)
+    next = std::ranges::copy(PackedMixture(mixture).weights().values(), next).out;
+  units.assign(all.columns(), 1e-9F);
+  for (int row = 0; row < all.rows(); ++row)
+    std::ranges::transform(all[row], units, units.begin(),
+                           [&](float weight, float unit) { return unit + std::abs(weight) / all.rows(); });
+  for (int row = 0; row < all.rows(); ++row)
+    std::ranges::transform(all[row], units, all[row].begin(), std::divides());
+  weights.assign(all.values(), all.columns());
+}
+
+void RoundedGaussianScorer::prepare(int first_frame, int count) {
+  moments_.load(features_, first_frame, count);
+  rounded_moments_.assign(moments_.rows(), states_.units);
+}
+
+void RoundedGaussianScorer::compute(StateId state, Lanes& scores) {
+  const std::size_t count = states_.first_rows[state + 1] - states_.first_rows[state];
+  if (parts_.size() < count) parts_.resize(count);
+  const std::span used(parts_.data(), count);
+  multiply(states_.weights, states_.first_rows[state], rounded_moments_, used);
+  log_sum_exp(used, scores);
 }
 
 }  // namespace tsebe

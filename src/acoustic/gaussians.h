@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "acoustic/rounded.h"
 #include "acoustic/state_scorer.h"
 #include "base/matrix.h"
 
@@ -27,6 +28,7 @@ class Moments {
 
   /// Takes up to kBlockFrames frames, each of `dimension` values.
   void load(std::span<const float* const> frames);
+  void load(const Matrix& frames, int first, int count);
 
   std::span<const Lanes> rows() const { return rows_; }
 
@@ -42,12 +44,15 @@ class PackedMixture {
   /// Gives the mixture's log likelihood, and leaves each weighted Gaussian's in `parts`.
   void score(const Moments& moments, std::vector<Lanes>& parts, Lanes& total) const;
 
+  const Matrix& weights() const { return weights_; }
+
  private:
   Matrix weights_;
 };
 
 std::vector<PackedMixture> pack(const std::vector<Mixture>& mixtures);
 
+/// In single precision, for results that must equal HTK's.
 class GaussianScorer : public StateScorer {
  public:
   /// Both must outlive the scorer. `features` has a row for each frame.
@@ -57,12 +62,44 @@ class GaussianScorer : public StateScorer {
   int frame_count() const override { return features_.rows(); }
 
  private:
-  void prepare(int first_frame, int count) override;
+  void prepare(int first_frame, int count) override { moments_.load(features_, first_frame, count); }
   void compute(StateId state, Lanes& scores) override { states_[state].score(moments_, parts_, scores); }
 
   const std::vector<PackedMixture>& states_;
   const Matrix& features_;
   Moments moments_;
+  std::vector<Lanes> parts_;
+};
+
+/// The packed rows of all the states, in 16 bits.
+struct RoundedMixtures {
+  explicit RoundedMixtures(const std::vector<Mixture>& mixtures);
+
+  RoundedRows weights;
+  std::vector<int> first_rows{0};  ///< Of each state, and one more.
+  std::vector<float> units;  ///< Of each column, so that rounding does not depend on the features' scales.
+};
+
+/// Twice as fast, and right to within a tenth of a nat.
+class RoundedGaussianScorer : public StateScorer {
+ public:
+  /// Both must outlive the scorer.
+  RoundedGaussianScorer(const RoundedMixtures& states, const Matrix& features)
+      : StateScorer(states.first_rows.size() - 1),
+        states_(states),
+        features_(features),
+        moments_(features.columns()) {}
+
+  int frame_count() const override { return features_.rows(); }
+
+ private:
+  void prepare(int first_frame, int count) override;
+  void compute(StateId state, Lanes& scores) override;
+
+  const RoundedMixtures& states_;
+  const Matrix& features_;
+  Moments moments_;
+  RoundedColumns rounded_moments_;
   std::vector<Lanes> parts_;
 };
 

@@ -27,7 +27,12 @@ struct StridedMatrix {
 /// c += a b, by the same kernel. b and c are row-major, and their `columns` are a multiple of kBlockFrames.
 void multiply_add(StridedMatrix a, const float* b, float* c, int columns);
 
+/// values = max(values, 0), plus a share of `bypassed` if there is any. The size is a multiple of
+/// kBlockFrames.
+void rectify(std::span<float> values, std::span<const float> bypassed, float share);
+
 float largest(std::span<const float> values);
+Lanes largest(std::span<const Lanes> terms);
 
 /// out = ln Σ exp(terms[i]).
 void log_sum_exp(std::span<const Lanes> terms, Lanes& out);

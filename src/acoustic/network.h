@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "acoustic/rounded.h"
 #include "acoustic/state_scorer.h"
 #include "base/matrix.h"
 
@@ -41,11 +42,27 @@ struct Network {
 /// Has a row for each step.
 Matrix apply_layer(const Network& network, int index, const Matrix& input);
 
+/// A network with its weights in 16 bits, for recognition.
+class RoundedNetwork {
+ public:
+  /// The network must outlive it.
+  explicit RoundedNetwork(const Network& network);
+
+  const Network& network() const { return network_; }
+
+  /// All the layers in turn.
+  Matrix apply(Matrix steps) const;
+
+ private:
+  const Network& network_;
+  std::vector<RoundedColumns> weights_;  // by layer, then by block of outputs, then by tap
+};
+
 class NetworkScorer : public StateScorer {
  public:
   /// Both must outlive the scorer.
-  NetworkScorer(const Network& network, const Matrix& frames)
-      : StateScorer(network.state_count), network_(network), frames_(frames) {}
+  NetworkScorer(const RoundedNetwork& network, const Matrix& frames)
+      : StateScorer(network.network().state_count), network_(network), frames_(frames) {}
 
   int frame_count() const override { return frames_.rows(); }
   Lanes best() override;
@@ -54,7 +71,7 @@ class NetworkScorer : public StateScorer {
   void prepare(int first_frame, int count) override;
   void compute(StateId state, Lanes& scores) override;
 
-  const Network& network_;
+  const RoundedNetwork& network_;
   const Matrix& frames_;
   Matrix outputs_;  // for a window of the utterance, so that a long one needs no more memory
   int window_first_ = 0;

@@ -29,25 +29,38 @@ class StateScorer {
 
   /// A state's log likelihoods in the block.
   const Lanes& operator[](StateId state) {
-    if (!ready_[state]) [[unlikely]] {
-      compute(state, scores_[state]);
-      ready_[state] = 1;
-    }
+    if (!ready_[state]) fill(state);
     return scores_[state];
   }
 
+  /// The same for one frame, through pointers that a loop can keep in registers.
+  struct Frame {
+    StateScorer* scorer;
+    const char* ready;
+    const float* scores;
+
+    float operator[](unsigned state) const {
+      if (!ready[state]) [[unlikely]]
+        scorer->fill(state);
+      return scores[std::size_t{state} * kBlockFrames];
+    }
+  };
+  Frame frame(int lane) { return {this, ready_.data(), &scores_[0][lane]}; }
+
   /// The best score of any state, at each frame of the block.
   virtual Lanes best() {
-    Lanes most = (*this)[0];
-    for (StateId state = 1; state < ready_.size(); ++state)
-      std::ranges::transform(most, (*this)[state], most.begin(),
-                             [](float a, float b) { return std::max(a, b); });
-    return most;
+    for (StateId state = 0; state < ready_.size(); ++state) (*this)[state];
+    return largest(scores_);
   }
 
  private:
   virtual void prepare(int first_frame, int count) = 0;
   virtual void compute(StateId state, Lanes& scores) = 0;
+
+  [[gnu::cold, gnu::noinline]] void fill(StateId state) {
+    compute(state, scores_[state]);
+    ready_[state] = 1;
+  }
 
   std::vector<char> ready_;
   std::vector<Lanes> scores_;

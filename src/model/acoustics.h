@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "model/model.h"
 
@@ -11,17 +12,19 @@ namespace tsebe {
 class Acoustics {
  public:
   /// The model must outlive it.
-  explicit Acoustics(const Model& model) : model_(model), states_(pack(model.mixtures)) {}
+  explicit Acoustics(const Model& model) : network_(model.network) {
+    if (!model.mixtures.empty()) mixtures_.emplace(model.mixtures);
+  }
 
   /// Takes the front end's frames after `project`. They must outlive the scorer.
   std::unique_ptr<StateScorer> scorer(const Matrix& frames) const {
-    if (states_.empty()) return std::make_unique<NetworkScorer>(model_.network, frames);
-    return std::make_unique<GaussianScorer>(states_, frames);
+    if (mixtures_) return std::make_unique<RoundedGaussianScorer>(*mixtures_, frames);
+    return std::make_unique<NetworkScorer>(network_, frames);
   }
 
  private:
-  const Model& model_;
-  std::vector<PackedMixture> states_;
+  RoundedNetwork network_;
+  std::optional<RoundedMixtures> mixtures_;
 };
 
 }  // namespace tsebe

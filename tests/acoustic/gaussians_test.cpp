@@ -1,16 +1,17 @@
 // The vector kernels against their mathematics, on every instruction set that this machine has.
 #include "acoustic/gaussians.h"
 
-#include <hwy/targets.h>
-
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <random>
 
 #include "acoustic/projection.h"
+#include "support/targets.h"
 
 using namespace tsebe;
+using test::on_every_target;
 
 namespace {
 
@@ -32,14 +33,6 @@ double plain_log_likelihood(const Mixture& mixture, std::span<const float> frame
   return std::log(sum);
 }
 
-void on_every_target(const std::function<void()>& check) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) BOOST_TEST_CONTEXT(hwy::TargetName(target)) {
-      hwy::SetSupportedTargetsForTest(target);
-      check();
-    }
-  hwy::SetSupportedTargetsForTest(0);
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(mixtures_of_any_size_score_as_their_formula_says) {
@@ -55,16 +48,64 @@ BOOST_AUTO_TEST_CASE(mixtures_of_any_size_score_as_their_formula_says) {
       for (int i = 0; i < frames.columns(); ++i) gaussian.variance.push_back(0.5F + random() % 100 / 10.0F);
     }
   }
-  const std::vector<PackedMixture> packed = pack(mixtures);
-  on_every_target([&] {
-    GaussianScorer scorer(packed, frames);
+  const auto worst_error = [&](StateScorer&& scorer) {
     double worst = 0;
     for (int first = 0; first < frames.rows(); first += kBlockFrames)
-      for (int lane = scorer.load(first) - 1; lane >= 0; --lane)
-        for (StateId state = 0; state < mixtures.size(); ++state)
-          worst = std::max(worst, std::abs(scorer[state][lane] -
-                                           plain_log_likelihood(mixtures[state], frames[first + lane])));
-    BOOST_TEST(worst < 1e-3);
+      for (int lane = scorer.load(first) - 1; lane >= 0; --lane) {
+        double best = -1e9;
+        for (StateId state = 0; state < mixtures.size(); ++state) {
+          const double truth = plain_log_likelihood(mixtures[state], frames[first + lane]);
+          worst = std::max(worst, std::abs(scorer[state][lane] - truth));
+          best = std::max(best, truth);
+        }
+        worst = std::max(worst, std::abs(scorer.best()[lane] - best));
+      }
+    return worst;
+  };
+  on_every_target([&] {
+    BOOST_TEST(worst_error(GaussianScorer(pack(mixtures), frames)) < 1e-3);
+    BOOST_TEST(worst_error(RoundedGaussianScorer(RoundedMixtures(mixtures), frames)) < 0.1);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(rounded_products_hold_their_bound_at_any_scale_and_never_overflow) {
+  std::mt19937 random(3);
+  for (const int depth : {1, 7, 48, 577}) {
+    Matrix a = random_matrix(kBlockFrames, depth, random);
+    for (int row = 0; row < a.rows(); ++row)
+      for (float& value : a[row]) value = row % 3 ? value * std::pow(2.0F, row - 20) : row;
+    std::vector<Lanes> b(depth);  // a's transpose, so that each row meets itself
+    for (int k = 0; k < depth; ++k)
+      for (int row = 0; row < a.rows(); ++row) b[k][row] = a[row][k];
+    const auto dot = [&](int i, int j) {
+      return std::inner_product(a[i].begin(), a[i].end(), a[j].begin(), 0.0);
+    };
+    on_every_target([&] {
+      RoundedRows rows;
+      RoundedColumns columns;
+      rows.assign(a.values(), depth);
+      columns.assign(b);
+      std::vector<Lanes> product(a.rows());
+      multiply(rows, 0, columns, product);
+      int wrong = 0;
+      for (int i = 0; i < a.rows(); ++i)
+        for (int j = 0; j < a.rows(); ++j)
+          wrong += std::abs(product[i][j] - dot(i, j)) > std::sqrt(depth * dot(i, i) * dot(j, j)) / 30'000;
+      BOOST_TEST(wrong == 0);
+    });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_exponential_is_right_to_five_digits) {
+  std::vector<Lanes> terms(100);
+  const auto exponent = [](int i) { return -0.0123F * i; };
+  on_every_target([&] {
+    for (int i = 0; i < 100 * kBlockFrames; ++i) terms[i % 100][i / 100] = exponent(i);
+    exp_less(terms, {});
+    double worst = 0;
+    for (int i = 0; i < 100 * kBlockFrames; ++i)
+      worst = std::max(worst, std::abs(terms[i % 100][i / 100] / std::exp(double{exponent(i)}) - 1));
+    BOOST_TEST(worst < 1e-5);
   });
 }
 

@@ -1,7 +1,5 @@
 #include "features/mfcc.h"
 
-#include <hwy/targets.h>
-
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <complex>
@@ -12,6 +10,7 @@
 #include "audio/audio.h"
 #include "features/parameter_file.h"
 #include "support/support.h"
+#include "support/targets.h"
 
 using namespace tsebe;
 using namespace tsebe::test;
@@ -79,14 +78,6 @@ std::vector<double> plain_frame(std::span<const float> samples, const MfccOption
   if (options.c0) frame.push_back(cepstrum(0));
   if (options.energy) frame.push_back(std::log(energy));
   return frame;
-}
-
-void on_every_target(const std::function<void()>& action) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    BOOST_TEST_CONTEXT(hwy::TargetName(target)) { action(); }
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace

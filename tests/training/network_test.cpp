@@ -101,7 +101,8 @@ BOOST_AUTO_TEST_CASE(the_scorer_equals_the_plain_network_across_its_windows) {
   for (const int frame_count : {1, 4, 1601}) {
     const Matrix frames = random_matrix(frame_count, kDimension, 1, random);
     const auto truth = plain_outputs(network, frames);
-    NetworkScorer scorer(network, frames);
+    const RoundedNetwork rounded(network);
+    NetworkScorer scorer(rounded, frames);
     double worst = 0;
     for (int round = 0; round < 2; ++round)  // a wider retry goes back to the start
       for (int first = 0; first < frame_count; first += 1 + random.below(kBlockFrames))
@@ -111,7 +112,7 @@ BOOST_AUTO_TEST_CASE(the_scorer_equals_the_plain_network_across_its_windows) {
             worst = std::max(worst, std::abs(scorer[state][lane] - row[state]));
           worst = std::max(worst, std::abs(scorer.best()[lane] - std::ranges::max(row)));
         }
-    BOOST_TEST(worst < 1e-4);
+    BOOST_TEST(worst < 2e-3);
   }
 }
 
