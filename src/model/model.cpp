@@ -11,6 +11,7 @@ namespace tsebe {
 namespace {
 
 constexpr int kMaxContext = 50;
+constexpr float kBeamShare = 0.6F;  // of the choice penalty: on held-out speakers, more finds no better words
 
 void require(bool holds, std::string_view part) {
   if (!holds) throw Error(fmt::format("the model's {} make no sense", part));
@@ -19,7 +20,10 @@ void require(bool holds, std::string_view part) {
 bool is_index(int index, const auto& list) { return index >= 0 && index < list.size(); }
 
 bool all_within(std::span<const float> values, float least, float most) {
-  return std::ranges::all_of(values, [&](float value) { return value >= least && value <= most; });
+  int within = 1;  // without a branch, so that it takes a vector at a time
+  for (const float value : values)
+    within &= static_cast<int>(value >= least) & static_cast<int>(value <= most);
+  return within != 0;
 }
 
 // Gives the number of values in a frame that the mixtures score.
@@ -116,7 +120,7 @@ SearchOptions fit_to_grammar(SearchOptions options, const WordNetwork& grammar) 
   }
   const float extra = std::exchange(options.choice_penalty, 0) * choice / std::max(words, 1);
   options.graph.word_penalty += extra;
-  options.beam += extra;
+  options.beam += kBeamShare * extra;
   return options;
 }
 

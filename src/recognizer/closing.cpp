@@ -55,8 +55,7 @@ std::vector<bool> open_nodes(const WordNetwork& grammar) {
   return open;
 }
 
-std::optional<int> fewest_words_to_close(const WordNetwork& grammar) {
-  const std::vector<bool> open = open_nodes(grammar);
+std::optional<int> fewest_words_to_close(const WordNetwork& grammar, const std::vector<bool>& open) {
   if (open[grammar.end]) return std::nullopt;
 
   // To stop where another word could follow is not to close.

@@ -13,6 +13,6 @@ namespace tsebe {
 std::vector<bool> open_nodes(const WordNetwork& grammar);
 
 /// No sentence of fewer words is closed, in that it stops at no open node. Absent if none is, as in a loop.
-std::optional<int> fewest_words_to_close(const WordNetwork& grammar);
+std::optional<int> fewest_words_to_close(const WordNetwork& grammar, const std::vector<bool>& open);
 
 }  // namespace tsebe

@@ -102,7 +102,9 @@ Decoder make_decoder(const Engine& engine, const WordNetwork& grammar, const Sea
   }
   PhoneNetwork phones = spell_out(grammar, vocabulary.strings, options.graph, lookahead);
   vocabulary = {};
-  return {SearchGraph(std::move(phones), model.hmms), std::move(decoding)};
+  SearchGraph graph(std::move(phones), model.hmms);
+  graph.pay_early();
+  return {std::move(graph), std::move(decoding)};
 }
 
 }  // namespace
@@ -120,8 +122,11 @@ Interpreter::Interpreter(std::shared_ptr<const Engine> engine, const SearchOptio
       grammar_(std::move(grammar)),
       grammar_scale_(options.graph.grammar_scale),
       decoder_(make_decoder(*engine_, grammar_, options, languages_)),
-      acceptor_(grammar_),
-      steps_(grammar_) {}
+      acceptor_(grammar_) {}
+
+const WordSteps& Interpreter::steps() const {
+  return steps_.get([&] { return WordSteps(grammar_); });
+}
 
 Result Interpreter::interpret(Clip clip, const Answering& answering, Prefix* prefix, bool widen) const {
   Result result{.end_seconds = clip.start_seconds + seconds_of(clip, *engine_)};
@@ -263,7 +268,7 @@ Prefix Interpreter::read_prefix(std::span<const WordSegment> segments, const Fea
       heard.words.push_back(
           Clock{features, offset_seconds}.time(word, languages_.of(index, found.pronunciation), found));
   }
-  const auto [complete, can_go_on] = steps_.follow(words);
+  const auto [complete, can_go_on] = steps().follow(words);
   return {std::move(heard), complete, can_go_on};
 }
 

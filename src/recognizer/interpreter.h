@@ -5,6 +5,7 @@
 
 #include "corpus/utterance.h"
 #include "grammar/accept.h"
+#include "lexicon/lazy.h"
 #include "model/vocabulary.h"
 #include "recognizer/engine.h"
 #include "recognizer/recognizer.h"
@@ -41,6 +42,9 @@ class Interpreter {
   const WordNetwork& grammar() const { return grammar_; }
   const Acceptor& acceptor() const { return acceptor_; }
 
+  /// Made when first asked for, since only sessions need it.
+  const WordSteps& steps() const;
+
   /// The same search also fills in `prefix`, if there is one. Asking for no sentences gives only that, and
   /// costs less. Without `widen`, speech that is far from a whole sentence is not searched again for one.
   Result interpret(Clip clip, const Answering& answering, Prefix* prefix = nullptr, bool widen = true) const;
@@ -65,7 +69,7 @@ class Interpreter {
   float grammar_scale_;
   Decoder decoder_;
   Acceptor acceptor_;
-  WordSteps steps_;
+  Lazy<WordSteps> steps_;
 };
 
 /// The times of a transcript's words and phones. An Error tells of words that cannot be pronounced.

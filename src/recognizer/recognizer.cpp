@@ -4,7 +4,6 @@
 #include "features/utterance_audio.h"
 #include "grammar/load.h"
 #include "model/model_file.h"
-#include "recognizer/closing.h"
 #include "recognizer/recordings.h"
 
 namespace tsebe {
@@ -56,7 +55,7 @@ std::shared_ptr<const Engine> load_engine(const EngineOptions& options, const Pa
 }
 
 Recognizer::Recognizer(std::shared_ptr<const Interpreter> interpreter)
-    : interpreter_(std::move(interpreter)), words_to_close_(fewest_words_to_close(interpreter_->grammar())) {}
+    : interpreter_(std::move(interpreter)), words_to_close_(interpreter_->steps().words_to_close()) {}
 
 Recognizer Recognizer::from_file(const std::shared_ptr<const Engine>& engine, const Path& grammar,
                                  const GrammarOptions& options) {

@@ -6,7 +6,8 @@
 
 namespace tsebe {
 
-WordSteps::WordSteps(const WordNetwork& grammar) : grammar_(grammar), open_(open_nodes(grammar)) {
+WordSteps::WordSteps(const WordNetwork& grammar)
+    : grammar_(grammar), open_(open_nodes(grammar)), words_to_close_(fewest_words_to_close(grammar, open_)) {
   steps_.reserve(grammar.arcs.size());
   for (int index = 0; const WordNetwork::Arc& arc : grammar.arcs)
     steps_.push_back({{arc.from, hash(arc.word)}, index++});

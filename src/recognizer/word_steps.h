@@ -1,6 +1,7 @@
 // How far some words get in a grammar, in time that does not depend on how many others it has.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
@@ -22,6 +23,9 @@ class WordSteps {
   /// `words` index the grammar's. Any word of the same spelling will do for each.
   Reach follow(std::span<const int> words) const;
 
+  /// As `fewest_words_to_close` gives it.
+  std::optional<int> words_to_close() const { return words_to_close_; }
+
  private:
   struct Step {
     std::pair<int, unsigned> key;  // its node, and a hash of its spelling or 0 for no word
@@ -35,6 +39,7 @@ class WordSteps {
   const WordNetwork& grammar_;
   std::vector<Step> steps_;  // sorted
   std::vector<bool> open_;
+  std::optional<int> words_to_close_;
 };
 
 }  // namespace tsebe

@@ -32,9 +32,9 @@ std::vector<GraphPath> best_paths(const Viterbi& search, const ArrivingArcs& arr
     if (!columns[index].is_open()) columns[index].open(search, index);
     return columns[index];
   };
-  std::vector<Way> ways;
+  std::vector<Way> room;
   const int last = search.column_ends().size() - 1;
-  std::vector<Step> steps{{column(last).first() + *column(last).find(graph.end()), last, 0, -1}};
+  std::vector<Step> steps{{column(last).first() + column(last).find(graph.end()), last, 0, -1}};
   std::map<std::pair<int, int>, int> suffixes;
   std::unordered_set<std::int64_t> seen;
 
@@ -60,7 +60,7 @@ std::vector<GraphPath> best_paths(const Viterbi& search, const ArrivingArcs& arr
     if (word_arc >= 0 && keys[word_arc] >= 0)
       step.suffix = suffixes.try_emplace({step.suffix, keys[word_arc]}, suffixes.size() + 1).first->second;
     step.column -= node.state != kNoState;
-    arriving.find(graph, column(step.column), token.node, ways);
+    const std::span ways = arriving.find(graph, column(step.column), token.node, room);
     std::ranges::sort(ways, std::greater(), &Way::token);  // so that ties go as they did forwards
     const std::int64_t least = std::ranges::min(ways, {}, &Way::cost).cost;
     for (const Way way : ways) {

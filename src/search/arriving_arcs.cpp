@@ -37,38 +37,45 @@ ArrivingArcs::ArrivingArcs(const SearchGraph& graph) : links_(graph.node_count()
     });
 }
 
-void ArrivingArcs::find(const SearchGraph& graph, const TokenColumn& column, int node,
-                        std::vector<Way>& ways) const {
-  ways.clear();
-  const auto add = [&](int token, Cost cost) {
-    ways.push_back({column.first() + token, std::int64_t{column.tokens()[token].cost} + cost});
+std::span<ArrivingArcs::Way> ArrivingArcs::find(const SearchGraph& graph, const TokenColumn& column, int node,
+                                                std::vector<Way>& room) const {
+  if (room.size() < kHubArcs + 2) room.resize(kHubArcs + 2);
+  const auto way = [&](int token, Cost cost) -> Way {
+    return {column.first() + token, std::int64_t{column.tokens()[token].cost} + cost};
   };
+  Way* end = room.data();
   const auto try_arc = [&](int from, Cost cost) {
-    if (const std::optional<int> token = column.find(from)) add(*token, cost);
+    const int token = column.find(from);
+    *end = way(token & ~(token >> 31), cost);
+    end += token >= 0;
   };
   if (const Cost stay = graph.stay(node); stay != SearchGraph::kNever) try_arc(node, stay);
   const int link = links_[node];
   if (link > 0) try_arc(link, graph.shape(link).move);
-  if (link >= 0) return;
+  if (link >= 0) return {room.data(), end};
   const SearchGraph::FarArc* const first = &arcs_[~link];
   for (int i = 0; i < kHubArcs; ++i) {
     try_arc(first[i].to, first[i].cost);
-    if (first[i].last) return;
+    if (first[i].last) return {room.data(), end};
   }
   // Every name of a directory may end in one node, so the rest are sought from the tokens' side.
+  room.resize(end - room.data());
   const std::span rest(first + kHubArcs, first + hubs_.at(node));
   const auto source = [](const SearchGraph::FarArc& arc) -> int { return arc.to; };
   for (int token = 0; token < column.tokens().size(); ++token)
     if (const int from = column.tokens()[token].node; from <= rest.front().to && from >= rest.back().to)
       for (const auto& arc : std::ranges::equal_range(rest, from, std::greater(), source))
-        add(token, arc.cost);
+        room.push_back(way(token, arc.cost));
+  return room;
 }
 
-void TokenColumn::open(const Viterbi& search, int column) {
+void TokenColumn::open(const Viterbi& search, int column, std::size_t slots) {
+  for (const unsigned mask = latest_.size() - 1; const Viterbi::Token& token : tokens_)
+    latest_[token.node & mask] = -1;
   first_ = column > 0 ? search.column_ends()[column - 1] : 0;
   tokens_ = search.tokens().subspan(first_, search.column_ends()[column] - first_);
-  latest_.assign(std::bit_ceil(2 * tokens_.size()), -1);
-  earlier_.resize(tokens_.size());
+  latest_.resize(std::bit_ceil(std::max({2 * tokens_.size(), slots, latest_.size()})), -1);
+  earlier_.resize(std::max(tokens_.size(), earlier_.size()));
   const unsigned mask = latest_.size() - 1;
   for (int i = 0; i < tokens_.size(); ++i) earlier_[i] = std::exchange(latest_[tokens_[i].node & mask], i);
 }

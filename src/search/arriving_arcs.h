@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "search/viterbi.h"
@@ -12,7 +11,8 @@ namespace tsebe {
 /// The tokens of one frame, by their nodes. The search must have kept all its tokens.
 class TokenColumn {
  public:
-  void open(const Viterbi& search, int column);
+  /// More `slots` than the tokens need make `find` faster, and cost nothing when a column is opened again.
+  void open(const Viterbi& search, int column, std::size_t slots = 0);
 
   bool is_open() const { return !latest_.empty(); }
   std::span<const Viterbi::Token> tokens() const { return tokens_; }
@@ -20,11 +20,11 @@ class TokenColumn {
   /// Where its tokens begin among the search's.
   int first() const { return first_; }
 
-  /// An index into its own tokens.
-  std::optional<int> find(int node) const {
-    for (int i = latest_[node & (latest_.size() - 1)]; i >= 0; i = earlier_[i])
-      if (tokens_[i].node == node) return i;
-    return std::nullopt;
+  /// An index into its own tokens, or -1. Only a collision branches.
+  int find(int node) const {
+    int i = latest_[node & (latest_.size() - 1)];
+    while ((tokens_[i & ~(i >> 31)].node ^ node) & ~(i >> 31)) [[unlikely]] i = earlier_[i];
+    return i;
   }
 
  private:
@@ -44,8 +44,9 @@ class ArrivingArcs {
 
   explicit ArrivingArcs(const SearchGraph& graph);
 
-  /// Replaces `ways` by those from a column into a node. `graph` is the one that this was made from.
-  void find(const SearchGraph& graph, const TokenColumn& column, int node, std::vector<Way>& ways) const;
+  /// The ways from a column into a node, which it puts in `room`. `graph` is the one that this was made from.
+  std::span<Way> find(const SearchGraph& graph, const TokenColumn& column, int node,
+                      std::vector<Way>& room) const;
 
  private:
   std::vector<int> links_;                 // as SearchGraph::Node::link, but backwards, and 0 for none

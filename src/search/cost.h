@@ -1,6 +1,7 @@
 // The search's arithmetic.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace tsebe {
@@ -13,8 +14,7 @@ constexpr float kCostsPerNat = 4096;
 constexpr float kMaxLoss = 100'000;
 
 inline Cost to_cost(float log_score) {
-  const float bounded = log_score > -kMaxLoss ? log_score : -kMaxLoss;
-  return static_cast<Cost>(-kCostsPerNat * bounded);
+  return static_cast<Cost>(-kCostsPerNat * std::max(-kMaxLoss, log_score));
 }
 
 }  // namespace tsebe

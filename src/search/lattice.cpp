@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace tsebe {
 namespace {
+
+constexpr std::size_t kSlots = 4096;
 
 class BackwardPass {
  public:
@@ -20,24 +23,31 @@ class BackwardPass {
   std::vector<Link> run() && {
     const int last = column_ends_.size() - 1;
     open(last);
-    losses_[last % 2][*columns_[last % 2].find(graph_.end())] = 0;
+    reach(last % 2, columns_[last % 2].find(graph_.end()), 0);
     for (int column = last; column > 0; --column) {
       open(column - 1);
       // Within a column, a token comes after any that leads to it.
-      const std::vector<Cost>& losses = losses_[column % 2];
-      const auto next = [&](auto from) {
-        return std::find_if(from, losses.rend(), [beam = beam_](Cost loss) { return loss < beam; });
-      };
-      for (auto loss = next(losses.rbegin()); loss != losses.rend(); loss = next(loss + 1))
-        visit(column, tokens_[column_ends_[column] - 1 - (loss - losses.rbegin())], *loss);
+      std::vector<std::uint64_t>& reached = reached_[column % 2];
+      for (int word = reached.size() - 1; word >= 0; --word)
+        while (reached[word] != 0) {
+          const int bit = std::bit_width(reached[word]) - 1;
+          reached[word] ^= std::uint64_t{1} << bit;
+          visit(column, columns_[column % 2].tokens()[word * 64 + bit], losses_[column % 2][word * 64 + bit]);
+        }
     }
     return std::move(links_);
   }
 
  private:
   void open(int column) {
-    columns_[column % 2].open(search_, column);
+    columns_[column % 2].open(search_, column, kSlots);
     losses_[column % 2].assign(columns_[column % 2].tokens().size(), beam_);
+    reached_[column % 2].resize(losses_[column % 2].size() / 64 + 1);
+  }
+
+  void reach(int side, unsigned token, std::int64_t loss) {
+    losses_[side][token] = std::min<std::int64_t>(losses_[side][token], loss);
+    reached_[side][token / 64] |= std::uint64_t{loss < beam_} << token % 64;
   }
 
   void visit(int column, const Viterbi::Token& token, Cost loss) {
@@ -47,12 +57,9 @@ class BackwardPass {
     else if (node.pause && node.state != kNoState)
       links_.push_back({WordSegment::kPause, column - 1, column, loss / kCostsPerNat});
     const int before = (column - (node.state != kNoState)) % 2;
-    arriving_.find(graph_, columns_[before], token.node, ways_);
-    const std::int64_t least = std::ranges::min(ways_, {}, &ArrivingArcs::Way::cost).cost;
-    for (const auto& [from, cost] : ways_) {
-      Cost& known = losses_[before][from - columns_[before].first()];
-      known = std::min<std::int64_t>(known, loss + cost - least);
-    }
+    const std::span ways = arriving_.find(graph_, columns_[before], token.node, room_);
+    const std::int64_t least = std::ranges::min(ways, {}, &ArrivingArcs::Way::cost).cost;
+    for (const auto& [from, cost] : ways) reach(before, from - columns_[before].first(), loss + cost - least);
   }
 
   // The ends of a word at nearby frames share most of their way back, so each token is traced once.
@@ -86,7 +93,8 @@ class BackwardPass {
   std::vector<int> frames_in_word_;     // up to each token, where known
   std::array<TokenColumn, 2> columns_;  // the even and the odd one in hand
   std::array<std::vector<Cost>, 2> losses_;
-  std::vector<ArrivingArcs::Way> ways_;
+  std::array<std::vector<std::uint64_t>, 2> reached_;  // a bit for each token within the beam
+  std::vector<ArrivingArcs::Way> room_;
   std::vector<Link> links_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <span>
 
 namespace tsebe {
 
@@ -52,6 +53,39 @@ void SearchGraph::place_instants(std::vector<Node> instants) {
   for (Node& node : nodes_) node.link += node.link < 0 ? 0 : instant_count_;
   nodes_.insert(nodes_.begin(), instant_count_, {});
   for (int i = 0; i < instant_count_; ++i) nodes_[i] = instants[order[i]];
+}
+
+// Weight pushing (Mohri and Riley, 2001), but across one gap only: a path that had paid for all its words
+// could lead by hearing more of them. A pause owes nothing, so neither does any state that may lead to one.
+void SearchGraph::pay_early() {
+  std::vector<Cost> owed(node_count());
+  const auto settle = [&](int node, Cost own) {
+    Cost least = kMaxLoss * kCostsPerNat / 2;
+    for_each_move(node, [&](int to, Cost cost) { least = std::min(least, cost - own + owed[to]); });
+    owed[node] = node == end_ ? 0 : std::max(least, 0);
+  };
+  for (int node = instant_count_ - 1; node >= 0; --node) settle(node, 0);
+  for (int node = instant_count_; node < node_count(); ++node)  // each was made after those that it leads to
+    if (!(nodes_[node].kind & Node::kPause)) settle(node, shape(node).move);
+
+  log_weight_ -= owed[kStart] / kCostsPerNat;
+  std::vector<bool> done(far_arcs_.size() + node_count());  // nodes may share their arcs
+  done[0] = true;
+  for (int node = 0; node < node_count(); ++node) {
+    int& link = nodes_[node].link;
+    if (link > 0 && owed[link] != owed[node]) {
+      far_arcs_.push_back({link, true, shape(node).move});
+      link = -static_cast<int>(far_arcs_.size());
+    }
+    if (link > 0 || done[~link]) continue;
+    done[~link] = true;
+    const auto first = far_arcs_.begin() + ~link;
+    const std::span arcs(first,
+                         std::find_if(first, far_arcs_.end(), [](FarArc arc) { return arc.last; }) + 1);
+    for (FarArc& arc : arcs) arc = {arc.to, false, arc.cost + owed[arc.to] - owed[node]};
+    std::ranges::sort(arcs, {}, [](FarArc arc) { return std::pair(arc.cost, int{arc.to}); });
+    arcs.back().last = true;
+  }
 }
 
 }  // namespace tsebe

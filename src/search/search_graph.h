@@ -37,7 +37,7 @@ class SearchGraph {
   static constexpr Cost kNever = std::numeric_limits<Cost>::max() / 2;
 
   /// A state of an HMM, with the costs of staying in it and of moving on.
-  struct Shape {
+  struct alignas(32) Shape {
     StateId state = kNoState;
     Cost stay = kNever;
     Cost move = 0;
@@ -72,6 +72,10 @@ class SearchGraph {
               const GraphOptions& options, float lookahead = 0);
   SearchGraph(PhoneNetwork phones, const HmmSet& hmms);
 
+  /// Moves the cost of entering a word back into the last phone of the word before, whose copy for that
+  /// neighbour can lead nowhere else. A beam then drops those copies sooner. No whole path changes its cost.
+  void pay_early();
+
   int node_count() const { return nodes_.size(); }
   int end() const { return end_; }
 
@@ -99,12 +103,12 @@ class SearchGraph {
 
   const Node* nodes() const { return nodes_.data(); }
   const Shape* shapes() const { return shapes_.data(); }
-  const FarArc* far_arcs(int node) const { return &far_arcs_[~nodes_[node].link]; }
+  const FarArc* far_arcs() const { return far_arcs_.data(); }
 
   /// Calls `visit(to, cost)` for each arc from a node to another.
   void for_each_move(int from, auto visit) const {
     if (nodes_[from].link > 0) return visit(nodes_[from].link, shape(from).move);
-    for (const FarArc* arc = far_arcs(from); arc->to != kStart; ++arc) {
+    for (const FarArc* arc = &far_arcs_[~nodes_[from].link]; arc->to != kStart; ++arc) {
       visit(int{arc->to}, arc->cost);
       if (arc->last) return;
     }

@@ -9,6 +9,7 @@ namespace tsebe {
 namespace {
 
 constexpr int kNoToken = -1;
+constexpr int kUsualTokens = 1 << 16;
 constexpr int kLeastTokenLimit = 1 << 13;
 constexpr int kSpareTokens = 1024;  // few, since a vector's unused capacity takes no memory but its size does
 
@@ -18,15 +19,22 @@ int token_of(Offer offer) { return static_cast<int>(offer); }
 
 }  // namespace
 
-Viterbi::Viterbi(const SearchGraph& graph, Keep keep)
+Viterbi::Viterbi(const SearchGraph& graph, Keep keep, int small_graph)
     : graph_(graph),
       keep_(keep),
-      offers_(graph.node_count()),
-      instant_offers_(graph.instant_count()),
-      offered_instants_(graph.instant_count()) {}
+      offers_(make_offers(graph, graph.node_count() > small_graph)),
+      offered_instants_(graph.instant_count()) {
+  tokens_.reserve(keep == Keep::kAll ? kUsualTokens : kSpareTokens);
+}
+
+Viterbi::AnyOffers Viterbi::make_offers(const SearchGraph& graph, bool hashed) {
+  const auto make = [&]<typename Slot>(Slot) -> AnyOffers {
+    return Offers<Slot>{OfferTable<Slot>(graph.node_count()), OfferTable<Slot>(graph.instant_count())};
+  };
+  return hashed ? make(HashedSlot()) : make(OwnSlot());
+}
 
 void Viterbi::begin(float beam, int max_states) {
-  offers_.clear();
   cutoff_ = beam_ = to_cost(-beam);
   max_states_ = max_states;
   frame_ = frame_token_ = best_cost_ = 0;
@@ -34,37 +42,43 @@ void Viterbi::begin(float beam, int max_states) {
   column_ends_.clear();
   token_count_ = 1;
   token_limit_ = kLeastTokenLimit;
-  offer_far_arcs(0);
-  leave_instants();
+  std::visit(
+      [&](auto& offers) {
+        offers.states.clear();
+        follow_far_arcs(offers, std::array{0});
+      },
+      offers_);
 }
 
 void Viterbi::advance(StateScorer& scorer) {
-  while (frame_ < scorer.frame_count()) {
+  const auto step = [&](auto& offers) {
     const int count = scorer.load(frame_);
     for (int lane = 0; lane < count; ++lane) {
-      if (keep_ == Keep::kSurvivors && token_count_ > token_limit_) collect_garbage();
-      take_frame(scorer, lane);
-      leave_instants();
+      if (keep_ == Keep::kSurvivors && token_count_ > token_limit_) collect_garbage(offers.states);
+      follow_far_arcs(offers, take_frame(offers.states, scorer.frame(lane)));
     }
-    frame_ += count;
-  }
+    return count;
+  };
+  while (frame_ < scorer.frame_count()) frame_ += std::visit(step, offers_);
 }
 
+// Turns the offers into tokens, and offers each its nearest arcs. Gives the tokens that have far ones.
 // Which nodes are in play is unpredictable, so these loops have no branches to mispredict.
-void Viterbi::take_frame(StateScorer& scorer, int lane) {
-  if (tokens_.size() < token_count_ + offers_.size())
-    tokens_.resize(token_count_ + offers_.size() + kSpareTokens);
+[[gnu::noinline]] std::span<const int> Viterbi::take_frame(auto& table, StateScorer::Frame scores) {
+  if (tokens_.size() < token_count_ + table.size())
+    tokens_.resize(token_count_ + table.size() + kSpareTokens);
+  if (branching_.size() <= table.size()) branching_.resize(2 * table.size() + 1);
   const SearchGraph::Node* const nodes = graph_.nodes();
   const auto shape_of = [shapes = graph_.shapes()](SearchGraph::Node node) -> const SearchGraph::Shape& {
-    return shapes[node.kind >> SearchGraph::Node::kFlagBits];
+    return shapes[static_cast<unsigned>(node.kind) >> SearchGraph::Node::kFlagBits];
   };
   Token* const first = tokens_.data() + token_count_;
   Token* end = first;
 
   Cost best = std::numeric_limits<Cost>::max();
-  offers_.drain([&](int node, Offer offer) {
-    const Cost cost = cost_of(offer) + to_cost(scorer[shape_of(nodes[node]).state][lane]);
-    *end++ = {node, token_of(offer), cost};
+  table.drain([&](unsigned node, Offer offer) {
+    const Cost cost = cost_of(offer) + to_cost(scores[shape_of(nodes[node]).state]);
+    *end++ = {static_cast<int>(node), token_of(offer), cost};
     best = std::min(best, cost);
   });
   best_cost_ += best;
@@ -76,24 +90,64 @@ void Viterbi::take_frame(StateScorer& scorer, int lane) {
     kept += token.cost - best <= beam;
   }
 
-  OfferTable::Writer offers = offers_.start(2 * (kept - first));
-  branching_.resize(std::max<std::size_t>(branching_.size(), kept - first + 1));
+  auto offers = table.start();
   int* branching = branching_.data();
   int index = frame_token_ = token_count_;
   for (const Token token : std::span(first, kept)) {
     const SearchGraph::Node node = nodes[token.node];
     const SearchGraph::Shape& shape = shape_of(node);
-    offers.propose(shape.stay == SearchGraph::kNever ? SearchGraph::kStart : token.node,
-                   make_offer(token.cost + shape.stay, index));
+    if (shape.stay != SearchGraph::kNever)
+      offers.propose(token.node, make_offer(token.cost + shape.stay, index));
     offers.propose(node.link & ~(node.link >> 31), make_offer(token.cost + shape.move, index));
     *branching = index++;
     branching += node.link < 0;
   }
-  offers_.finish(offers);
+  offers.finish();
   token_count_ = index;
-  const std::span far(branching_.data(), branching);
-  for (const int token : far) __builtin_prefetch(graph_.far_arcs(tokens_[token].node));
-  for (const int token : far) offer_far_arcs(token);
+  return {branching_.data(), branching};
+}
+
+// Follows the arcs of some tokens, and then of the instants that they reach.
+[[gnu::noinline]] void Viterbi::follow_far_arcs(auto& offers, std::span<const int> branching) {
+  auto states = offers.states.start();
+  auto instants = offers.instants.start();
+  const SearchGraph::Node* const nodes = graph_.nodes();
+  const SearchGraph::FarArc* const arcs = graph_.far_arcs();
+  const int instant_count = graph_.instant_count();
+  const Cost cutoff = cutoff_;
+  constexpr bool kLarge = std::is_same_v<decltype(offers), Offers<HashedSlot>&>;
+  const auto follow = [&](int index, Token from) {
+    const Offer own = make_offer(from.cost, index);
+    for (const SearchGraph::FarArc* next = arcs + ~nodes[from.node].link; next->cost <= cutoff - from.cost;
+         ++next) {
+      const SearchGraph::FarArc arc = *next;
+      const Offer offer = own + make_offer(arc.cost, 0);
+      if (kLarge) __builtin_prefetch(nodes + arc.to);
+      if (arc.to >= instant_count) {
+        states.propose(arc.to, offer);
+      } else {
+        instants.propose(arc.to, offer);
+        offered_instants_.push(arc.to);
+      }
+      if (arc.last) break;
+    }
+  };
+  if (kLarge)
+    for (const int token : branching) __builtin_prefetch(arcs + ~nodes[tokens_[token].node].link);
+  for (const int token : branching) follow(token, tokens_[token]);
+
+  end_token_ = kNoToken;
+  offered_instants_.drain([&](int node) {
+    const Offer offer = instants.best(node);
+    if (token_count_ == tokens_.size()) tokens_.resize(token_count_ + kSpareTokens);
+    const Token token = tokens_[token_count_] = {node, token_of(offer), cost_of(offer)};
+    if (node == graph_.end()) end_token_ = token_count_;
+    follow(token_count_++, token);
+  });
+  states.finish();
+  instants.finish();
+  offers.instants.clear();
+  if (keep_ == Keep::kAll) column_ends_.push_back(token_count_);
 }
 
 // The beam, narrowed if need be until about `max_states_` of the tokens are within it.
@@ -108,49 +162,8 @@ Cost Viterbi::cutoff(std::span<const Token> tokens, Cost best) const {
   return std::min(beam_, bins << shift);
 }
 
-void Viterbi::leave_instants() {
-  end_token_ = kNoToken;
-  offered_instants_.drain([&](int node) {
-    const Offer offer = instant_offers_.best(node);
-    if (token_count_ == tokens_.size()) tokens_.resize(token_count_ + kSpareTokens);
-    tokens_[token_count_] = {node, token_of(offer), cost_of(offer)};
-    if (node == graph_.end()) end_token_ = token_count_;
-    offer_far_arcs(token_count_++);
-  });
-  instant_offers_.clear();
-  if (keep_ == Keep::kAll) column_ends_.push_back(token_count_);
-}
-
-inline void Viterbi::offer_far_arcs(int token) {
-  const Token from = tokens_[token];
-  const int instant_count = graph_.instant_count();
-  const Cost slack = cutoff_ - from.cost;
-  constexpr int kRun = 64;  // arcs between checks for room
-  OfferTable::Writer offers = offers_.start(kRun);
-  int room = kRun;
-  for (const SearchGraph::FarArc* next = graph_.far_arcs(from.node); next->cost <= slack; ++next) {
-    const SearchGraph::FarArc arc = *next;
-    const Offer offer = make_offer(from.cost + arc.cost, token);
-    __builtin_prefetch(graph_.nodes() + arc.to);
-    if (arc.to >= instant_count) {
-      offers.propose(arc.to, offer);
-    } else {
-      OfferTable::Writer instants = instant_offers_.start(1);
-      instants.propose(arc.to, offer);
-      instant_offers_.finish(instants);
-      offered_instants_.push(arc.to);
-    }
-    if (arc.last) break;
-    if (--room == 0) {
-      offers_.finish(offers);
-      offers = offers_.start(room = kRun);
-    }
-  }
-  offers_.finish(offers);
-}
-
 // Keeps only the tokens that an offer leads back to, so that memory follows the surviving paths.
-void Viterbi::collect_garbage() {
+void Viterbi::collect_garbage(auto& table) {
   constexpr int kMoved = -1;
   std::vector<Token> live;
   const auto move = [&](int index) {
@@ -162,9 +175,8 @@ void Viterbi::collect_garbage() {
     }
     return token.previous;
   };
-  offers_.for_each([&](OfferTable::Slot& slot) {
-    slot.offer = make_offer(cost_of(slot.offer), move(token_of(slot.offer)));
-  });
+  table.for_each(
+      [&](int /*node*/, Offer& offer) { offer = make_offer(cost_of(offer), move(token_of(offer))); });
   for (std::size_t next = 0; next < live.size(); ++next) {  // NOLINT(modernize-loop-convert): the list grows
     const int previous = move(live[next].previous);
     live[next].previous = previous;

@@ -1,9 +1,11 @@
 // Viterbi beam search. Recognition and forced alignment differ only in their graphs.
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "acoustic/state_scorer.h"
@@ -41,8 +43,9 @@ class Viterbi {
   /// Alternatives need every token, so their memory grows with the length of the utterance.
   enum class Keep { kSurvivors, kAll };
 
-  /// The graph must outlive the search.
-  explicit Viterbi(const SearchGraph& graph, Keep keep = Keep::kSurvivors);
+  /// The graph must outlive the search. Beyond `small_graph` nodes, it gives up some speed so that its memory
+  /// follows the nodes in play.
+  explicit Viterbi(const SearchGraph& graph, Keep keep = Keep::kSurvivors, int small_graph = 1 << 16);
 
   /// Starts an utterance. Paths that fall more than `beam` nats behind the best are dropped, and so are the
   /// worst at any frame that has more than `max_states`.
@@ -64,20 +67,26 @@ class Viterbi {
   const std::vector<int>& column_ends() const { return column_ends_; }
 
  private:
+  template <typename Slot>
+  struct Offers {
+    OfferTable<Slot> states;  // for the next frame
+    OfferTable<Slot> instants;
+  };
+  using AnyOffers = std::variant<Offers<OwnSlot>, Offers<HashedSlot>>;
+
+  static AnyOffers make_offers(const SearchGraph& graph, bool hashed);
   GraphPath trace_back(int last_token) const;
-  void take_frame(StateScorer& scorer, int lane);
+  std::span<const int> take_frame(auto& table, StateScorer::Frame scores);
   Cost cutoff(std::span<const Token> tokens, Cost best) const;
-  void leave_instants();
-  void offer_far_arcs(int token);
-  void collect_garbage();
+  void follow_far_arcs(auto& offers, std::span<const int> branching);
+  void collect_garbage(auto& table);
 
   const SearchGraph& graph_;
   Keep keep_;
-  OfferTable offers_;  // to states, for the next frame
-  OfferTable instant_offers_;
+  AnyOffers offers_;
   NodeQueue offered_instants_;
   std::vector<int> branching_;  // the tokens of a frame that have far arcs
-  std::vector<Token> tokens_;
+  std::vector<Token, boost::noinit_adaptor<std::allocator<Token>>> tokens_;
   std::vector<int> column_ends_;
   int token_count_ = 0;
   int frame_token_ = 0;  // the first of the last frame

@@ -248,7 +248,8 @@ BOOST_AUTO_TEST_CASE(unpruned_search_and_its_alternatives_equal_the_plain_viterb
       std::ranges::sort(ranked, std::greater());
 
       const int lookahead = seed % 11 / 4;
-      const SearchGraph graph = problem.graph(lookahead);
+      SearchGraph graph = problem.graph(lookahead);
+      if (seed % 13 > 4) graph.pay_early();
       Viterbi search(graph, Viterbi::Keep::kAll);
       TableScorer scorer(problem.scores);
       search.begin(kNoPruning);
@@ -305,9 +306,13 @@ BOOST_AUTO_TEST_CASE(a_directory_is_searched_exactly_and_yields_every_name_that_
       std::map<Sentence, double> truth;
       list_all(problem, problem.words.start, true, {}, truth);
       const SearchGraph graph = problem.graph(2);
-      hashed += graph.node_count() > 4096;
+      hashed += graph.node_count() > 4096;  // so that the table collides and grows
       TableScorer scorer(problem.scores);
-      const GraphPath path = best_path(graph, scorer, kNoPruning).value();
+      Viterbi search(graph, Viterbi::Keep::kSurvivors, 0);
+      search.begin(kNoPruning);
+      search.advance(scorer);
+      const GraphPath path = search.path().value();
+      BOOST_TEST(path.nodes == best_path(graph, scorer, kNoPruning)->nodes);
       const Sentence best = sentence_of(problem, segment(graph, path));
       const double most = std::ranges::max(std::views::values(truth));
       BOOST_TEST(std::abs(path.log_score - most) < 0.01);
@@ -343,6 +348,22 @@ BOOST_AUTO_TEST_CASE(a_limit_on_the_states_in_play_keeps_the_best_of_them) {
   const auto [tokens, score] = search(200);
   BOOST_TEST(tokens < all_tokens / 5);
   BOOST_TEST(score == best);
+}
+
+BOOST_AUTO_TEST_CASE(paying_early_leaves_fewer_tokens_within_a_beam) {
+  Problem problem(4, 300);
+  problem.options.word_penalty = 10;
+  SearchGraph graph = problem.graph();
+  TableScorer scorer(problem.scores);
+  const auto tokens = [&] {
+    Viterbi search(graph, Viterbi::Keep::kAll);
+    search.begin(25);
+    search.advance(scorer);
+    return search.tokens().size();
+  };
+  const std::size_t before = tokens();
+  graph.pay_early();
+  BOOST_TEST(tokens() < before);
 }
 
 BOOST_AUTO_TEST_CASE(a_rival_differs_in_meaning_or_in_count_but_not_in_its_boundaries) {
