@@ -10,6 +10,7 @@ namespace tsebe::cli {
 
 /// Calls `give(i, work(i))` for each i below `count`: the work in parallel, the giving one by one.
 void in_parallel_in_order(std::size_t count, const auto& work, const auto& give) {
+  if (count == 1) return give(0, work(0));  // starting threads would take longer
   using Done = std::pair<std::size_t, decltype(work(count))>;
   std::size_t next = 0;
   const auto take = [&](tbb::flow_control& control) {

@@ -1,13 +1,10 @@
 #include "lexicon/language_data.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstdlib>
 #include <set>
 
 #include "base/error.h"
+#include "base/mapped_file.h"
 
 namespace tsebe {
 
@@ -69,14 +66,8 @@ std::optional<DataFile> LanguageData::text(const std::string& name) const {
 std::optional<DataFile> LanguageData::mapped(const std::string& name) const {
   const auto path = paths_.find(name);
   if (path == paths_.end()) return std::nullopt;
-  const int descriptor = open(path->second.c_str(), O_RDONLY | O_CLOEXEC);
-  const auto size = static_cast<std::size_t>(lseek(descriptor, 0, SEEK_END));
-  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  close(descriptor);
-  if (bytes == MAP_FAILED) throw Error({path->second}, "empty or unreadable");
-  return DataFile{path->second,
-                  {static_cast<const char*>(bytes), size},
-                  std::shared_ptr<void>(bytes, [size](void* start) { munmap(start, size); })};
+  const auto [content, owner] = map_file(path->second);
+  return DataFile{path->second, content, owner};
 }
 
 }  // namespace tsebe

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "base/mapped_file.h"
+
 using Json = nlohmann::json;
 
 namespace tsebe {
@@ -16,6 +18,7 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 constexpr std::string_view kMagic = "TSEBEMDL";
 constexpr std::uint32_t kVersion = 1;
+constexpr std::size_t kMaxBytes = 1 << 30;
 constexpr std::string_view kBuiltIn = "models/tsebe.model";
 
 struct Header {
@@ -176,14 +179,15 @@ Path find_model(const Path& path) {
 }
 
 Model load_model(const Path& path) {
-  const std::string file = read_file(path);
+  const auto [file, owner] = map_file(path);
+  if (file.size() > kMaxBytes) throw Error({path}, "larger than the limit of 1 GB");
   if (!file.starts_with(kMagic) || file.size() < sizeof(Header)) throw Error({path}, "not a Tsebe model");
   Header header{};
   std::memcpy(&header, file.data(), sizeof header);
   if (header.version != kVersion)
     throw Error({path}, fmt::format("the model has format version {}, and this Tsebe reads up to {}",
                                     header.version, kVersion));
-  const std::string_view body = std::string_view(file).substr(sizeof header);
+  const std::string_view body = file.substr(sizeof header);
   if (header.description_bytes > body.size() || header.number_bytes > body.size() - header.description_bytes)
     throw Error({path}, "the model is cut short");
   if (header.checksum != checksum(body)) throw Error({path}, "the model is damaged: its checksum is wrong");
