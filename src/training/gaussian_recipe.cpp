@@ -29,7 +29,7 @@ constexpr float kLexiconTrust = 2;  // the uses that a pronunciation is granted 
 
 // More speech earns a state more Gaussians, but slowly, or silence would take most of them.
 int mixture_size(double frames, double share) {
-  const double full = std::min(frames / 40, 1.1 * std::pow(frames, 0.35));
+  const double full = std::min(frames / 40, 0.78 * std::pow(frames, 0.35));
   return std::max(1.0, std::round(share * full));
 }
 
