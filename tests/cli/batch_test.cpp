@@ -89,7 +89,7 @@ BOOST_FIXTURE_TEST_CASE(segment_names_a_bad_or_silent_recording_and_goes_on, Cal
   BOOST_TEST(contains(outcome.err, "hiss.wav: holds no speech"));
   BOOST_TEST(attempt("tsebe segment missing.wav -o chunks.tsv").status == 1);
   BOOST_TEST(must("values chunks.tsv") == "1");
-  BOOST_TEST(contains(attempt("tsebe segment bad.csv").err, "bad.csv:2: channel is \"left\""));
+  BOOST_TEST(contains(attempt("tsebe segment bad.csv").err, "bad.csv:2: the channel \"left\""));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_late_span_of_gsm_sounds_as_it_does_in_the_whole, Calls) {

@@ -11,9 +11,10 @@
 #include "audio/audio.h"
 #include "corpus/result_formats.h"
 #include "grammar/load.h"
-#include "recognizer/closing.h"
+#include "model/model_file.h"
 #include "recognizer/recordings.h"
 #include "support/support.h"
+#include "support/targets.h"
 #include "support/wav.h"
 
 using namespace tsebe;
@@ -341,6 +342,31 @@ BOOST_AUTO_TEST_CASE(a_grammar_closes_no_sooner_than_its_shortest_sentence_that_
                                         {"$d [ $d [ $d ] ]", 3},
                                         {"< $d > [ HASH ]", 2},
                                         {"$d $d | HELP", 1}})
-    BOOST_TEST(fewest_words_to_close(parse_grammar(with_digits(sentence), "grammar")).value_or(-1) == words,
-               sentence);
+    BOOST_TEST(interpreter(sentence)->steps().words_to_close().value_or(-1) == words, sentence);
+}
+
+BOOST_AUTO_TEST_CASE(every_instruction_set_hears_the_same_words_at_the_same_times) {
+  const std::vector<std::int16_t> samples =
+      Line{.hiss = 100}.pause(0.3).say("172 35646").pause(0.3).samples();
+  for (const Path& model : {Path(), source_path("tests/recognizer/format-1.model")}) {
+    std::optional<Result> first;
+    on_every_target([&] {
+      const Interpreter loop(load_engine({model}), parse_grammar(with_digits(kLoop), "grammar"));
+      const Result result = loop.interpret({{samples.begin(), samples.end()}}, {.threshold = 0});
+      if (!first) first = result;
+      BOOST_TEST(result.best.value == first->best.value);
+      BOOST_TEST(result.best.value.ends_with("17235646"));
+      BOOST_TEST(std::ranges::equal(result.best.words, first->best.words, {}, &TimedWord::end_seconds,
+                                    &TimedWord::end_seconds));
+      BOOST_TEST(std::abs(*result.best.confidence - *first->best.confidence) < 0.002);
+    });
+  }
+}
+
+// The file is never to be made again: models/README.md says where it came from.
+BOOST_AUTO_TEST_CASE(a_model_of_format_1_opens_whole) {
+  const Path kept = source_path("tests/recognizer/format-1.model");
+  const Scratch scratch;
+  save_model(load_model(kept), scratch / "again.model");
+  BOOST_TEST((read_file(scratch / "again.model") == read_file(kept)));
 }
