@@ -32,7 +32,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-tsebe_folder(scoring USES corpus LINKS nlohmann_json::nlohmann_json PkgConfig::libutf8proc)
+tsebe_folder(scoring USES corpus LINKS Boost::headers nlohmann_json::nlohmann_json PkgConfig::libutf8proc)
 tsebe_folder(prompts USES grammar lexicon corpus)
 tsebe_folder(training USES model corpus LINKS Eigen3::Eigen TBB::tbb)
 

@@ -10,6 +10,7 @@
 #include "cli/tagging.h"
 #include "corpus/manifest.h"
 #include "corpus/transcript_files.h"
+#include "scoring/agreement.h"
 
 namespace tsebe::cli {
 namespace {
@@ -51,8 +52,9 @@ std::vector<Labelling> read_labellings(const Path& input, std::string chosen) {
 }
 
 Exit run_mixing(const MixingArguments& arguments) {
-  const std::vector<Labelling> labellings = read_labellings(arguments.input, arguments.labels);
-  std::vector<Utterance> utterances = majority_labels(labellings);
+  std::vector<Labelling> labellings = read_labellings(arguments.input, arguments.labels);
+  std::vector<Utterance> utterances =
+      labellings.size() > 1 ? majority_labels(labellings) : std::move(labellings[0].utterances);
   protect_recordings(arguments.output, utterances);
   if (arguments.retag)
     for (Utterance& utterance : utterances)

@@ -7,7 +7,7 @@
 #include "cli/console.h"
 #include "corpus/transcript_files.h"
 #include "lexicon/tagger.h"
-#include "scoring/score.h"
+#include "scoring/same_words.h"
 
 namespace tsebe::cli {
 namespace {

@@ -1,5 +1,4 @@
-// How much a corpus mixes its languages, and how well its labellers agree. docs/code-switching.md defines the
-// measures.
+// How much a corpus mixes its languages. docs/code-switching.md defines the measures.
 #pragma once
 
 #include <array>
@@ -29,18 +28,5 @@ struct MixingOptions {
 
 /// Counts the words that have a language. Silences and events are not words.
 Figures measure_mixing(std::span<const Utterance> utterances, const MixingOptions& options = {});
-
-/// One labeller's copy of a corpus. All copies have the same words.
-struct Labelling {
-  std::string name;
-  std::vector<Utterance> utterances;
-};
-
-/// The corpus with each word's commonest label; a tie goes to the earlier labeller.
-std::vector<Utterance> majority_labels(std::span<const Labelling> labellings);
-
-/// Fleiss' kappa, on the words that all labelled, and a table of Cohen's for each pair, on those that both
-/// did.
-Figures measure_agreement(std::span<const Labelling> labellings);
 
 }  // namespace tsebe

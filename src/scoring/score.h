@@ -3,30 +3,14 @@
 
 #include <span>
 #include <string>
-#include <unordered_map>
 
 #include "corpus/result.h"
 #include "scoring/figures.h"
 #include "scoring/pairing.h"
+#include "scoring/same_words.h"
 #include "scoring/tally.h"
 
 namespace tsebe {
-
-/// Which words count as one.
-class SameWords {
- public:
-  /// Each rule is `A=B`, or `A=B=C`, and rules chain. Any other text is an Error.
-  explicit SameWords(std::span<const std::string> rules = {});
-
-  /// Equal for words that count as one; empty for a silence marker or an event.
-  std::string key(std::string_view word) const;
-
-  /// Those of the transcript that have a key; none for a null utterance.
-  std::vector<const TranscriptWord*> words_of(const Utterance* utterance) const;
-
- private:
-  std::unordered_map<std::string, std::string> replacements_;
-};
 
 /// A reference with no hypothesis counts as deleted.
 Tally score(std::span<const UtterancePair> pairs, const SameWords& same, Costs costs = Costs::kHtk);

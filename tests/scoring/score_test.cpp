@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "corpus/manifest.h"
 #include "corpus/transcript_files.h"
+#include "scoring/agreement.h"
 #include "scoring/breakdown.h"
 #include "scoring/mixing.h"
 #include "support/support.h"
