@@ -9,34 +9,31 @@
 
 #include "audio/audio.h"
 #include "base/text.h"
+#include "cli/must.h"
 #include "corpus/manifest.h"
-#include "support/support.h"
 
 using namespace tsebe;
 using namespace tsebe::test;
 
 namespace {
 
+const std::string kFunctions = R"(set -e
+  say() {
+    out=$1; shift
+    for digit; do sox /usr/share/asterisk/sounds/en_US_f_Allison/digits/$digit.wav -t s16 - pad 0 ${pause:-1}; done |
+      sox -t s16 -r 8k -c 1 - $out
+  }
+  values() { tsebe decode -j 1 -g digits.gram --reject 0 "$@" | sed 's/.*= //' | xargs; }
+  )";
+
 // A folder with digits.gram, and `say FILE DIGIT...`, which follows each digit by $pause seconds of silence.
 struct Calls : Scratch {
   Calls() { write("digits.gram", "( < ONE%1 | TWO%2 | THREE%3 | FOUR%4 | FIVE%5 | SIX%6 | SEVEN%7 > )"); }
 
-  Outcome attempt(const std::string& commands) const {
-    return run(R"(set -e
-      say() {
-        out=$1; shift
-        for digit; do sox /usr/share/asterisk/sounds/en_US_f_Allison/digits/$digit.wav -t s16 - pad 0 ${pause:-1}; done |
-          sox -t s16 -r 8k -c 1 - $out
-      }
-      values() { tsebe decode -j 1 -g digits.gram --reject 0 "$@" | sed 's/.*= //' | xargs; }
-      )" + commands,
-               path());
-  }
+  Outcome attempt(const std::string& commands) const { return run(kFunctions + commands, path()); }
 
   std::string must(const std::string& commands) const {
-    const Outcome outcome = attempt(commands);
-    BOOST_TEST_REQUIRE(outcome.status == 0, commands << '\n' << outcome.out << outcome.err);
-    return std::string(trim(outcome.out));
+    return std::string(trim(must_run(kFunctions + commands, path()).out));
   }
 };
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "support/support.h"
+#include "cli/must.h"
 
 using namespace tsebe;
 using namespace tsebe::test;
@@ -26,11 +26,7 @@ class Speech : public Scratch {
                      shell_word(source_path("tests/demo/prompts.sh"))));
   }
 
-  Outcome must(const std::string& commands) const {
-    Outcome outcome = run("set -e\n" + commands, path());
-    BOOST_TEST_REQUIRE(outcome.status == 0, commands << '\n' << outcome.err);
-    return outcome;
-  }
+  Outcome must(const std::string& commands) const { return must_run(commands, path()); }
 
   // Trains `model`, and gives the number of its tied states.
   int train(const std::string& arguments) const {

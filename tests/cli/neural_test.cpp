@@ -4,7 +4,7 @@
 #include <boost/test/unit_test.hpp>
 #include <nlohmann/json.hpp>
 
-#include "support/support.h"
+#include "cli/must.h"
 
 using namespace tsebe;
 using namespace tsebe::test;
@@ -21,11 +21,7 @@ class Numbers : public Scratch {
     write("digit.gram", "( ZERO | ONE | TWO | THREE | FOUR | FIVE | SIX | SEVEN | EIGHT | NINE )");
   }
 
-  Outcome must(const std::string& commands) const {
-    Outcome outcome = run("set -e\n" + commands, path());
-    BOOST_TEST_REQUIRE(outcome.status == 0, commands << '\n' << outcome.err);
-    return outcome;
-  }
+  Outcome must(const std::string& commands) const { return must_run(commands, path()); }
 
   double word_error(const std::string& manifest, const std::string& options) const {
     const Outcome scored = must(fmt::format(

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "support/support.h"
+#include "cli/must.h"
 
 using namespace tsebe;
 using namespace tsebe::test;
@@ -36,11 +36,7 @@ class Prompts : public Scratch {
 
   Outcome attempt(const std::string& command) const { return run(command, path()); }
 
-  std::string must(const std::string& commands) const {
-    const Outcome outcome = attempt("set -e\n" + commands);
-    BOOST_TEST_REQUIRE(outcome.status == 0, commands << '\n' << outcome.err);
-    return outcome.out;
-  }
+  std::string must(const std::string& commands) const { return must_run(commands, path()).out; }
 
   std::vector<Json> results(const std::string& command, int status = 0) const {
     const Outcome outcome = attempt(command + " --format json -m " + model_used);
