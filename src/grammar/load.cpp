@@ -49,7 +49,7 @@ NetworkDraft read_any_syntax(std::string_view text, const std::string& file_name
 }
 
 // Every syntax leaves a list in its network as the word $name.
-NetworkDraft with_lists(NetworkDraft draft, const GrammarOptions& options) {
+NetworkDraft with_lists(NetworkDraft draft, const GrammarOptions& options, const SharedLists& shared) {
   WordNetwork& graph = draft.graph;
   draft.first_listed = graph.words.size();
   for (const auto& [name, path] : options.lists) {
@@ -57,32 +57,33 @@ NetworkDraft with_lists(NetworkDraft draft, const GrammarOptions& options) {
     bool used = false;
     for (int word = 0; word < draft.first_listed; ++word) {
       if (graph.words[word].spelling != spelling) continue;
-      splice(graph, word, read_name_list(path, options).graph, options.max_size);
+      splice(graph, word, shared ? shared(name) : read_name_list(path, options).graph, options.max_size);
       used = true;
     }
-    if (!used && options.warn) options.warn(fmt::format("the grammar does not use the list {}", spelling));
+    if (!used && !shared && options.warn)
+      options.warn(fmt::format("the grammar does not use the list {}", spelling));
   }
   return draft;
 }
 
 NetworkDraft read_bytes(std::string bytes, const std::string& file_name, const GrammarOptions& options) {
-  return with_lists(read_any_syntax(from_declared_encoding(std::move(bytes), file_name), file_name, options),
-                    options);
+  return read_any_syntax(from_declared_encoding(std::move(bytes), file_name), file_name, options);
 }
 
 }  // namespace
 
-NetworkDraft parse_draft(std::string_view text, const std::string& file_name, const GrammarOptions& options) {
+NetworkDraft parse_draft(std::string_view text, const std::string& file_name, const GrammarOptions& options,
+                         const SharedLists& shared) {
   // Text that is UTF-8 has been decoded, whatever it still declares.
-  if (utf8_prefix_size(text) == text.size())
-    return with_lists(read_any_syntax(text, file_name, options), options);
-  return read_bytes(std::string(text), file_name, options);
+  return with_lists(utf8_prefix_size(text) == text.size() ? read_any_syntax(text, file_name, options)
+                                                          : read_bytes(std::string(text), file_name, options),
+                    options, shared);
 }
 
-NetworkDraft load_draft(const Path& path, GrammarOptions options) {
-  if (is_builtin_grammar(path.native())) return with_lists(builtin_grammar(path), options);
+NetworkDraft load_draft(const Path& path, GrammarOptions options, const SharedLists& shared) {
+  if (is_builtin_grammar(path.native())) return with_lists(builtin_grammar(path), options, shared);
   options.text_may_name_files = true;
-  return read_bytes(without_code_fence(read_file(path)), path, options);
+  return with_lists(read_bytes(read_file(path), path, options), options, shared);
 }
 
 NetworkDraft spoken_words_only(NetworkDraft draft) {

@@ -19,10 +19,14 @@ WordNetwork load_grammar(const Path& path, const GrammarOptions& options = {});
 WordNetwork parse_grammar(std::string_view text, const std::string& file_name,
                           const GrammarOptions& options = {});
 
+/// Gives one of the options' lists by its name, for a caller that reads each once for several grammars. No
+/// warning then tells of a list that a grammar leaves unused.
+using SharedLists = std::function<WordNetwork(const std::string&)>;
+
 /// The first step of each: the grammar as written, with its silence markers and its case.
-NetworkDraft load_draft(const Path& path, GrammarOptions options = {});
+NetworkDraft load_draft(const Path& path, GrammarOptions options = {}, const SharedLists& shared = {});
 NetworkDraft parse_draft(std::string_view text, const std::string& file_name,
-                         const GrammarOptions& options = {});
+                         const GrammarOptions& options = {}, const SharedLists& shared = {});
 
 /// The second: silence markers become arcs with no word, and case stops telling words apart.
 NetworkDraft spoken_words_only(NetworkDraft draft);

@@ -75,7 +75,7 @@ std::optional<Pruning> second_search(const Decoder& decoder, const Evidence& ans
 }
 
 Decoder make_decoder(const Engine& engine, const WordNetwork& grammar, const SearchOptions& options,
-                     WayLanguages& languages) {
+                     int states_limit, WayLanguages& languages) {
   const Model& model = engine.model;
   Vocabulary vocabulary = pronounce(grammar, engine.lexicon, model.phones);
   languages = std::move(vocabulary.languages);
@@ -86,7 +86,8 @@ Decoder make_decoder(const Engine& engine, const WordNetwork& grammar, const Sea
                           .rival_beam = kWidestMargin * model.calibration.nats,
                           .silence = model.hmms.find({.centre = model.search.graph.pause}).states,
                           .meanings = std::move(meanings),
-                          .keys = std::move(wordings)};
+                          .keys = std::move(wordings),
+                          .states_limit = states_limit};
   int unrepeated = 0;
   for (std::size_t arc = 0; arc < looping.size(); ++arc)
     unrepeated += !looping[arc] && decoding.keys[arc] >= 0;
@@ -110,18 +111,18 @@ Decoder make_decoder(const Engine& engine, const WordNetwork& grammar, const Sea
 }  // namespace
 
 Interpreter::Interpreter(std::shared_ptr<const Engine> engine, WordNetwork grammar,
-                         const SearchOptions& options)
-    : Interpreter(std::move(engine), options, std::move(grammar)) {}
+                         const SearchOptions& options, int states_limit)
+    : Interpreter(std::move(engine), options, std::move(grammar), states_limit) {}
 
 Interpreter::Interpreter(const std::shared_ptr<const Engine>& engine, WordNetwork grammar)
     : Interpreter(engine, fit_to_grammar(engine->model.search, grammar), std::move(grammar)) {}
 
 Interpreter::Interpreter(std::shared_ptr<const Engine> engine, const SearchOptions& options,
-                         WordNetwork&& grammar)
+                         WordNetwork&& grammar, int states_limit)
     : engine_(std::move(engine)),
       grammar_(std::move(grammar)),
       grammar_scale_(options.graph.grammar_scale),
-      decoder_(make_decoder(*engine_, grammar_, options, languages_)),
+      decoder_(make_decoder(*engine_, grammar_, options, states_limit, languages_)),
       acceptor_(grammar_) {}
 
 const WordSteps& Interpreter::steps() const {

@@ -30,8 +30,12 @@ struct Prefix {
 /// Immutable and thread-safe.
 class Interpreter {
  public:
-  /// One Error names all the grammar's words that cannot be pronounced.
-  Interpreter(std::shared_ptr<const Engine> engine, WordNetwork grammar, const SearchOptions& options);
+  static constexpr int kNoLimit = std::numeric_limits<int>::max();
+
+  /// One Error names all the grammar's words that cannot be pronounced. `states_limit` bounds the states in
+  /// play at a frame, however wide the beam gets.
+  Interpreter(std::shared_ptr<const Engine> engine, WordNetwork grammar, const SearchOptions& options,
+              int states_limit = kNoLimit);
 
   /// With the model's search options, fitted to the grammar.
   Interpreter(const std::shared_ptr<const Engine>& engine, WordNetwork grammar);
@@ -54,7 +58,8 @@ class Interpreter {
   Decoding find_candidates(Matrix frames, std::span<const float> samples, int count, bool widen = true) const;
 
  private:
-  Interpreter(std::shared_ptr<const Engine> engine, const SearchOptions& options, WordNetwork&& grammar);
+  Interpreter(std::shared_ptr<const Engine> engine, const SearchOptions& options, WordNetwork&& grammar,
+              int states_limit = kNoLimit);
 
   void answer(std::span<const Candidate> candidates, const Features& features, double offset_seconds,
               const Answering& answering, Result& result) const;

@@ -11,8 +11,7 @@ namespace {
 
 constexpr std::size_t kMaxTokens = 2'000'000;
 constexpr std::size_t kMaxTokensForSeveral = 10 * kMaxTokens;  // sentences, at the first beam
-constexpr double kMaxStates = 1e9;
-constexpr float kMiddlingMargin = 0.5F;  // of the rival beam
+constexpr float kMiddlingMargin = 0.5F;                        // of the rival beam
 
 struct Outcome {
   std::vector<GraphPath> paths;
@@ -68,7 +67,7 @@ Decoding Decoder::decode(StateScorer& scorer, int count, bool widen, std::option
   const Pruning pruning = first.value_or(Pruning{options_.beam, options_.max_states});
   if (count == 0) {
     Viterbi search(graph_);
-    search.begin(pruning.beam, pruning.max_states);
+    search.begin(pruning.beam, std::min(pruning.max_states, options_.states_limit));
     search.advance(scorer);
     return {.leading = segment(graph_, search.leading_path())};
   }
@@ -76,7 +75,8 @@ Decoding Decoder::decode(StateScorer& scorer, int count, bool widen, std::option
   ScoreCache scores(scorer, options_.state_count);
   const auto outcome = with_wider_beams(pruning.beam, [&](float beam) -> std::optional<Outcome> {
     std::optional<Viterbi> search(std::in_place, graph_, Viterbi::Keep::kAll);
-    const int max_states = std::min(kMaxStates, 1.0 * pruning.max_states * beam / pruning.beam);
+    const int max_states =
+        std::min<double>(options_.states_limit, 1.0 * pruning.max_states * beam / pruning.beam);
     search->begin(beam, max_states);
     const bool kept_all = advance_within_limit(
         *search, scores, count > 1 && beam == pruning.beam ? kMaxTokensForSeveral : kMaxTokens);

@@ -33,7 +33,8 @@ struct DecoderOptions {
   std::vector<int> keys;      ///< As for best_paths.
   int max_states =
       std::numeric_limits<int>::max();  ///< In play at one frame. It grows when the beam is widened.
-  int harder_tokens = 0;                ///< What a second search may spend over all its frames.
+  int states_limit = std::numeric_limits<int>::max();  ///< But never beyond this.
+  int harder_tokens = 0;  ///< What a second search may spend over all its frames.
   bool finds_sound_alikes = false;
 };
 

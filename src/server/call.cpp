@@ -1,6 +1,7 @@
 #include "server/call.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -17,20 +18,35 @@ std::vector<float> g711_table(const Path& name) {
   return decode_audio(bytes, name).samples;
 }
 
+// A session keeps its turn's samples as they come, so a faster stream is brought down to this rate first.
+int kept_rate(const Settings& settings) { return std::min(settings.sample_rate, 48'000); }
+
 Session open_session(const Settings& settings) {
-  return {settings.grammar->recognizer, settings.sample_rate, settings.turn};
+  return {settings.grammar->recognizer, kept_rate(settings), settings.turn};
+}
+
+std::vector<std::int16_t> resample(Resampler& resampler, std::span<const std::int16_t> samples) {
+  std::vector<float> fewer;
+  resampler.push(std::vector<float>(samples.begin(), samples.end()), fewer);
+  for (float& sample : fewer) sample = std::clamp<float>(std::round(sample), INT16_MIN, INT16_MAX);
+  return {fewer.begin(), fewer.end()};
 }
 
 }  // namespace
 
 Call::Call(Settings settings, Metrics& metrics)
-    : settings_(std::move(settings)), metrics_(metrics), session_(open_session(settings_)) {}
+    : settings_(std::move(settings)),
+      metrics_(metrics),
+      resampler_(settings_.sample_rate, kept_rate(settings_)),
+      session_(open_session(settings_)) {}
 
 void Call::change(Settings settings) {
-  if (settings.sample_rate == settings_.sample_rate)
+  if (settings.sample_rate == settings_.sample_rate) {
     session_.listen(settings.grammar->recognizer, settings.turn);
-  else
+  } else {
+    resampler_ = Resampler(settings.sample_rate, kept_rate(settings));
     session_ = open_session(settings);
+  }
   settings_ = std::move(settings);
 }
 
@@ -51,6 +67,7 @@ std::vector<TurnEvent> Call::hear(std::string_view bytes, Codec codec) {
   const double seconds = 1.0 * samples.size() / settings_.sample_rate;
   seconds_heard_ += seconds;
   metrics_.count_audio(seconds);
+  if (kept_rate(settings_) < settings_.sample_rate) samples = resample(resampler_, samples);
   return counted(start, session_.push(samples));
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "audio/resampler.h"
 #include "server/fairness.h"
 #include "server/metrics.h"
 #include "server/settings.h"
@@ -34,6 +35,7 @@ class Call {
 
   Settings settings_;
   Metrics& metrics_;
+  Resampler resampler_;
   Session session_;
   std::optional<unsigned char> low_byte_;
   double seconds_heard_ = 0;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "corpus/transcript.h"
 #include "grammar/builtin.h"
@@ -11,6 +10,7 @@
 #include "grammar/load.h"
 #include "grammar/name_list.h"
 #include "recognizer/interpreter.h"
+#include "server/grammar_cost.h"
 #include "server/http.h"
 #include "server/limits.h"
 
@@ -18,16 +18,6 @@ namespace tsebe::server {
 namespace {
 
 constexpr std::size_t kRecentGrammars = 32;
-
-void check_letters(const WordNetwork& network) {
-  std::size_t letters = 0;
-  for (const WordNetwork::Arc& arc : network.arcs)
-    letters += arc.word == WordNetwork::kNoWord ? 1 : network.words[arc.word].spelling.size();
-  if (letters > kMaxGrammarLetters)
-    throw Error(
-        fmt::format("written out, the grammar has more than {} letters; give it to the server with -g",
-                    kMaxGrammarLetters));
-}
 
 NetworkDraft loop_of(const std::vector<std::string>& texts) {
   std::vector<std::vector<TranscriptWord>> phrases;
@@ -54,25 +44,21 @@ NetworkDraft loop_of(const std::vector<std::string>& texts) {
 }  // namespace
 
 Grammars::Grammars(std::shared_ptr<const Engine> engine, const std::vector<NamedFile>& files,
-                   GrammarOptions options)
+                   const GrammarOptions& options)
     : engine_(std::move(engine)), client_options_{.lists = options.lists, .max_size = kMaxGrammarSize} {
-  std::set<std::string> told;
-  options.warn = [&told, warn = options.warn](const std::string& note) {
-    const bool is_fault =
-        !note.starts_with("the grammar does not use the list");  // another may, or a client's
-    if (warn && is_fault && told.insert(note).second) warn(note);
-  };
-  for (const auto& [name, file] : options.lists) read_name_list(file, options);  // a fault is not for clients
+  for (const auto& [name, file] : options.lists) lists_[name] = read_name_list(file, options).graph;
+  const auto list = [this](const std::string& name) { return lists_.at(name); };
   for (const auto& [name, file] : files) {
     if (std::ranges::count(files, name, &NamedFile::name) > 1)
       throw Error(fmt::format("two grammars are named {}; name them with -g NAME=FILE", name));
-    NetworkDraft draft = spoken_words_only(load_draft(file, options));
+    NetworkDraft draft = spoken_words_only(load_draft(file, options, list));
     const auto interpreter = std::make_shared<Interpreter>(engine_, compact(draft, file));
     Grammar grammar{name, "", std::move(draft), interpreter};
     if (std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) <= kMaxGrammarBytes)
       grammar.text = read_file(file);
     named_.push_back(std::make_shared<Grammar>(std::move(grammar)));
   }
+  std::erase_if(lists_, [](const auto& named) { return named.second.arcs.size() > kMaxGrammarSize; });
 }
 
 Grammars::Shared Grammars::find(const std::string& name) const {
@@ -87,7 +73,14 @@ Grammars::Shared Grammars::find(const std::string& name) const {
 }
 
 Grammars::Shared Grammars::from_text(const std::string& text) const {
-  return compile("grammar_text", text, [&] { return parse_draft(text, "grammar_text", client_options_); });
+  const auto list = [this](const std::string& name) {
+    if (!lists_.contains(name))
+      throw Error(fmt::format("${} has over {} words; give its grammar to the server with -g", name,
+                              kMaxGrammarSize));
+    return lists_.at(name);
+  };
+  return compile("grammar_text", text,
+                 [&] { return parse_draft(text, "grammar_text", client_options_, list); });
 }
 
 Grammars::Shared Grammars::from_phrases(const std::vector<std::string>& phrases) const {
@@ -109,11 +102,11 @@ Grammars::Shared Grammars::compile(const std::string& name, const std::string& s
   if (Shared grammar = recall(key)) return grammar;  // from a call that was ahead in the queue
   NetworkDraft draft = spoken_words_only(parse());
   const WordNetwork network = compact(draft, name);
-  check_letters(network);
+  check_cost(network);
   SearchOptions search = fit_to_grammar(engine_->model.search, network);
   search.graph.max_states = kMaxGrammarStates;
-  Shared grammar = std::make_shared<Grammar>(
-      Grammar{name, "", std::move(draft), std::make_shared<Interpreter>(engine_, network, search)});
+  Shared grammar = std::make_shared<Grammar>(Grammar{
+      name, "", std::move(draft), std::make_shared<Interpreter>(engine_, network, search, kMaxStatesInPlay)});
   const std::scoped_lock lock(mutex_);
   recent_.emplace_front(key, grammar);
   if (recent_.size() > kRecentGrammars) recent_.pop_back();

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -33,8 +34,9 @@ class Grammars {
  public:
   using Shared = std::shared_ptr<const Grammar>;
 
-  /// Compiles the files now. The first is the default, and there must be one.
-  Grammars(std::shared_ptr<const Engine> engine, const std::vector<NamedFile>& files, GrammarOptions options);
+  /// Reads the lists and compiles the files now. The first is the default, and there must be one.
+  Grammars(std::shared_ptr<const Engine> engine, const std::vector<NamedFile>& files,
+           const GrammarOptions& options);
 
   const std::vector<Shared>& named() const { return named_; }
 
@@ -53,6 +55,7 @@ class Grammars {
 
   std::shared_ptr<const Engine> engine_;
   GrammarOptions client_options_;
+  std::map<std::string, WordNetwork> lists_;  // those that are short enough for a client
   std::vector<Shared> named_;
   mutable Turnstile compilers_{2};  // bounds their memory
   mutable std::mutex mutex_;

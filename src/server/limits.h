@@ -22,6 +22,8 @@ inline constexpr std::size_t kMaxGrammarBytes = 64 << 10;
 inline constexpr int kMaxGrammarSize = 50'000;  ///< Words and groups, with every rule written out.
 inline constexpr std::size_t kMaxGrammarLetters = 100'000;  ///< The same, in bytes of spelling.
 inline constexpr int kMaxGrammarStates = 4'000'000;
+inline constexpr int kMaxPlacesOfWord = 50;    ///< That the next word could take, after any others.
+inline constexpr int kMaxStatesInPlay = 5000;  ///< In the search of one frame.
 
 /// Visitors are connections that are not calls, or not yet. There may be this many more of them than of
 /// calls.

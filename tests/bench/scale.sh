@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Every command but `train`, the library and the server, on the least input, a usual one, and ten times that.
 # usage: scale.sh [PATTERN]   runs only the rows whose names match
-# shellcheck disable=SC2016 # `row` expands its command
+# shellcheck disable=SC2016,SC2034 # `row` expands its command
 source "$(dirname "$0")/support/measure.sh"
 
 pattern=${1-}

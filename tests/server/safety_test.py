@@ -1,18 +1,18 @@
 """Who is let in, the limits, and what becomes of calls when a client or a server goes wrong."""
 import json
 import os
-import re
 import subprocess
 import tempfile
 import unittest
 from contextlib import AsyncExitStack, ExitStack
+from itertools import product
 from pathlib import Path
 from urllib.parse import quote
 
 from websockets.exceptions import ConnectionClosed, InvalidStatusCode
 
-from support import (PATIENCE, PROGRAM, Server, as_wav, ask, configure, nginx, quiet, receive, say, stream, transcribe,
-                     wait_for)
+from support import (PATIENCE, PROGRAM, Server, as_wav, ask, configure, convert, nginx, quiet, receive, say, stream,
+                     transcribe, wait_for)
 
 EOF = '{"eof" : 1}'
 
@@ -36,10 +36,6 @@ def low_priority_threads(server):
 
     pid = server.process.pid
     return sum(niceness(thread) > niceness(pid) for thread in os.listdir(f"/proc/{pid}/task"))
-
-
-def peak_megabytes(server):
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]) / 1000
 
 
 def doubled(word, times):
@@ -124,13 +120,29 @@ class Limits(unittest.IsolatedAsyncioTestCase):
         self.assertEqual(server.request("/health", None, {"Padding": 20_000 * "x"})[0], 431)
 
     async def test_grammar_sizes(self):
-        skippable = " ".join(f"[ {letter}{vowel}{letter} ]" for letter in "BDFGKLMNPRSTVZ" for vowel in "AIO")
+        skippable = " ".join(f"[ {''.join(word)} ]" for word in product("BDFGJKLMNPRSTVZ", "AIO", "BDFGJKLMNPRSTVZ"))
         for text, cause in [("( A )" + 70_000 * " ", "64 KiB"), (doubled("A", 22), "50000"),
-                            (doubled(900 * "A", 10), "letters"), (doubled(skippable, 9), "search states")]:
+                            (doubled(900 * "A", 10), "letters"), (doubled(skippable, 5), "search states"),
+                            (doubled("[ A ]", 6), '"A" could be in 64 places'), (doubled("< A | B >", 8), "too ambiguous")]:
             async with server.call() as call:
                 await configure(call, grammar_text=text)
                 self.assertIn(cause, (await receive(call))["error"])
         self.assertIn("too long to be prompts", server.request("/prompts?grammar_text=" + quote(doubled("A", 8)), b"")[1])
+
+    def test_every_built_in_grammar_is_within_a_clients_limits(self):
+        for grammar in json.loads(server.request("/grammars")[1]):
+            self.assertEqual(server.request("/recognize/" + grammar["name"], as_wav(quiet(0.1)))[0], 200, grammar["name"])
+
+    async def test_a_fast_stream_is_not_kept_at_its_own_rate(self):
+        with Server() as own:
+            await transcribe(own, say("4"))
+            before = own.kilobytes("VmHWM")
+            fast = convert(say(3 * "4295170"), "-r", "384000", "-t", "s16")
+            async with own.call("/?sample_rate=384000&partials=false") as call:
+                await stream(call, fast, 64_000)
+                self.assertEqual((await ask(call, EOF))["value"], 3 * "4295170")
+            if "TSAN_OPTIONS" not in os.environ:
+                self.assertLess(1024 * (own.kilobytes("VmHWM") - before), len(fast))
 
     def test_a_chunks_header_has_a_limit(self):
         with server.open_socket() as endless:
@@ -153,18 +165,18 @@ class Limits(unittest.IsolatedAsyncioTestCase):
                 self.assertEqual((await ask(call, '{"dtmf": "1"}'))["status"], "no-match")
             self.assertEqual((await transcribe(own, say("42"), "/builtin:za-id"))["status"], "no-match")
             if "TSAN_OPTIONS" not in os.environ:
-                self.assertLess(peak_megabytes(own), 400)
+                self.assertLess(own.kilobytes("VmHWM"), 400_000)
 
     async def test_long_work_holds_up_neither_a_call_nor_a_second_signal(self):
         body = as_wav(30 * say("4295"))
-        path = "/recognize?grammar_text=" + quote(doubled("[ A ] [ TWO ]", 12))
-        with Server() as own, ExitStack() as sockets:
+        (folder / "costly.gram").write_text(doubled("[ A ] [ TWO ]", 12))
+        with Server("-g", f"{folder}/costly.gram") as own, ExitStack() as sockets:
             async with own.call() as call:
                 await configure(call, padding=70_000 * " ")  # a heavy message, after which it is modest again
                 await ask(call, quiet(0.1))
                 for _ in range(10):  # minutes of work
                     upload = sockets.enter_context(own.open_socket())
-                    upload.sendall(f"POST {path} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+                    upload.sendall(f"POST /recognize/costly HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
                 wait_for(lambda: own.metric('calls_total{protocol="http"}'))
                 await ask(call, quiet(0.1))
                 self.assertEqual(own.metric("result_seconds_count"), 0)

@@ -133,8 +133,13 @@ class Calls(unittest.IsolatedAsyncioTestCase):
         (folder / "staff.csv").write_text("name,value\nFour Two,42\nNine Five,95\n")
         (folder / "call.gram").write_text("( $staff )")
         with Server("-g", f"{folder}/call.gram", "--list", f"staff={folder}/staff.csv") as listing:
+            (folder / "staff.csv").unlink()  # it has been read, once and for all
             self.assertEqual((await transcribe(listing, say("95"), "/call"))["value"], "95")
             self.assertEqual((await transcribe(listing, say("142"), grammar_text="( ONE $staff )"))["value"], "42")
+        (folder / "town.txt").write_text(30_000 * "Four Two\n")
+        with Server("--list", f"town={folder}/town.txt") as listing:
+            refusal = listing.request("/recognize?grammar_text=($town)", as_wav(say("4")))[1]
+            self.assertIn("$town has over 50000 words", refusal)
         with self.assertRaisesRegex(AssertionError, "absent.csv"):
             Server("--list", f"staff={folder}/absent.csv").stop()
         (folder / "staff.csv").write_text("name,value\nFour Two,42\n,95\n")
