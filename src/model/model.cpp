@@ -135,7 +135,7 @@ void check(const Model& model) {
     require(is_index(member.id, model.hmms.phones) && is_index(member.super_phone(), model.hmms.phones),
             "phones");
   const auto& [graph, beam, choice_penalty] = model.search;
-  require((graph.pause == kNoPhone || is_index(graph.pause, model.hmms.phones)) && beam > 0 &&
+  require(is_index(graph.pause, model.hmms.phones) && beam > 0 &&
               all_within(
                   std::array{graph.grammar_scale, graph.word_penalty, graph.pause_log_odds, choice_penalty},
                   -1000, 1000),

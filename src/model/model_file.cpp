@@ -132,8 +132,8 @@ void take_shapes(const Json& shapes, std::size_t count, Model& model) {
     take(1, outputs);
     model.network.layers.push_back({dilation, Matrix(inputs, outputs), Matrix(1, outputs)});
   }
-  const std::uint32_t dimension = shapes.at("dimension");
-  for (const std::size_t size : shapes.at("mixtures")) {
+  const std::uint32_t dimension = shapes.at("dimension").get<int>();
+  for (const std::size_t size : shapes.at("mixtures").get<std::vector<int>>()) {
     take(std::max<std::size_t>(size, 1), 1 + 2ULL * dimension);
     model.mixtures.emplace_back(size,
                                 Gaussian{1, std::vector<float>(dimension), std::vector<float>(dimension)});
@@ -141,8 +141,21 @@ void take_shapes(const Json& shapes, std::size_t count, Model& model) {
   if (count != 0) throw Error("it has too many numbers");
 }
 
+// The library casts any number to the type that is asked for, whether or not it fits.
+void refuse_huge_numbers(const Json& json) {
+  for (std::vector pending{&json}; !pending.empty();) {
+    const Json& value = *pending.back();
+    pending.pop_back();
+    if (value.is_number() && std::abs(value.get<double>()) > std::numeric_limits<int>::max())
+      throw Error(fmt::format("the number {} is too large", value.get<double>()));
+    if (value.is_structured())
+      for (const Json& part : value) pending.push_back(&part);
+  }
+}
+
 Model parse_body(std::string_view description, std::string_view numbers) {
   const Json json = Json::parse(description);
+  refuse_huge_numbers(json);
   auto model = json.get<Model>();
   take_shapes(json.at("shapes"), numbers.size() / sizeof(float), model);
   visit_numbers(model, [&](std::span<float> values) {

@@ -5,6 +5,7 @@
 
 #include "grammar/load.h"
 #include "model/htk_model.h"
+#include "model/model_file.h"
 #include "support/support.h"
 
 namespace tsebe::test {
@@ -70,6 +71,16 @@ BOOST_AUTO_TEST_CASE(small_files_that_stand_for_too_much_are_refused) {
   BOOST_TEST(
       contains(error_of([&] { HtkConfig().read(scratch.write("config", "\uFEFF#include \"config\"")); }),
                "config:1: more than the limit of 100"));
+}
+
+BOOST_AUTO_TEST_CASE(a_model_with_no_silence_or_with_a_number_too_large_for_an_index_is_refused) {
+  const Scratch scratch;
+  Model model = load_model(source_path("models/tsebe.model"));
+  model.search.beam = 3e38F;
+  save_model(model, scratch / "model");
+  BOOST_TEST(contains(error_of([&] { load_model(scratch / "model"); }), "too large"));
+  model.search.graph.pause = kNoPhone;
+  BOOST_TEST(contains(error_of([&] { check(model); }), "search settings"));
 }
 
 BOOST_AUTO_TEST_CASE(contexts_follow_the_list_and_the_configuration) {
