@@ -52,6 +52,9 @@ FrameSpan find_span_within_limit(SoundFile& file, const AudioRequest& request) {
 
 ChannelSurvey survey_span(SoundFile& file, FrameSpan span) {
   ChannelSurvey survey(file.channels());
+  // A frame costs the square of its channels, so of many, fewer frames are looked at. Floats need their true
+  // peak.
+  const int step = file.holds_floats() ? 1 : std::max(file.channels() / 2, 1);
   std::int64_t position = span.first * file.channels();
   file.read(span.first, span.count, [&](std::span<float> block) {
     const auto bad = std::ranges::find_if_not(block, [](float x) { return std::isfinite(x); });
@@ -60,7 +63,7 @@ ChannelSurvey survey_span(SoundFile& file, FrameSpan span) {
       const double seconds = 1.0 * position / file.channels() / file.sample_rate();
       throw Error({file.path()}, fmt::format("the sample at {:.3f} s is not a finite number", seconds));
     }
-    survey.add(block);
+    survey.add(block, step);
   });
   return survey;
 }

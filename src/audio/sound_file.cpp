@@ -25,13 +25,12 @@ SF_INFO headerless_format(const Path& path) {
   const auto mono = [](int encoding, int rate = 8000) {
     return SF_INFO{.samplerate = rate, .channels = 1, .format = SF_FORMAT_RAW | encoding};
   };
-  const std::string extension = path.extension();
-  const std::string name = utf8_prefix_size(extension) == extension.size() ? fold(extension) : "";
-  if (name == ".ul" || name == ".ulaw") return mono(SF_FORMAT_ULAW);
-  if (name == ".al" || name == ".alaw") return mono(SF_FORMAT_ALAW);
-  if (name == ".gsm") return mono(SF_FORMAT_GSM610);
-  if (name == ".sln") return mono(SF_FORMAT_PCM_16 | +SF_ENDIAN_LITTLE);
-  if (name == ".sln16") return mono(SF_FORMAT_PCM_16 | +SF_ENDIAN_LITTLE, 16000);
+  const std::string name = ascii_capitals(path.extension().native());
+  if (name == ".UL" || name == ".ULAW") return mono(SF_FORMAT_ULAW);
+  if (name == ".AL" || name == ".ALAW") return mono(SF_FORMAT_ALAW);
+  if (name == ".GSM") return mono(SF_FORMAT_GSM610);
+  if (name == ".SLN") return mono(SF_FORMAT_PCM_16 | +SF_ENDIAN_LITTLE);
+  if (name == ".SLN16") return mono(SF_FORMAT_PCM_16 | +SF_ENDIAN_LITTLE, 16000);
   return {};
 }
 

@@ -108,6 +108,7 @@ class Linker {
       for (int& part : expression.parts) part += file.first;
       expressions_.push_back(std::move(expression));
     }
+    for (auto& [rule_name, rule] : file.rules) rule.expression += file.first;
     return file;
   }
 
@@ -139,7 +140,7 @@ class Linker {
     for (const auto& [name, at] : file.imports)
       placed(file, at, [&, &name = name] { add_import(file, name); });
     for (const auto& [name, rule] : file.rules)
-      openings_.emplace_back(file.first + rule.expression,
+      openings_.emplace_back(rule.expression,
                              tag_word(file.tag_kind == Tag::kPiece ? Tag::kOpenJoin : Tag::kOpen, name));
     for (int i = file.first; i < file.first + file.expressions.size(); ++i) {
       if (expressions_[i].kind != Kind::kWord) continue;
@@ -213,14 +214,13 @@ class Linker {
     const auto& [root, has_root] = other.declared["root"];
     if (!has_root) throw Error(fmt::format("{} has no root rule; name one of its rules with #", other.name));
     unwritten_names_.insert(root);
-    return other.first + other.rules.at(root).expression;
+    return other.rules.at(root).expression;
   }
 
   std::optional<int> find_named(File& file, Text name, const char* at) {
     const bool jsgf = file.syntax == RuleSyntax::kJsgf;
     if (options_.lists.contains(name)) return stand_in(file, '$' + std::string(name), at);
-    if (const auto own = file.rules.find(name); own != file.rules.end())
-      return file.first + own->second.expression;
+    if (const auto own = file.rules.find(name); own != file.rules.end()) return own->second.expression;
     if (const std::optional<int> rule = jsgf ? find_imported(file, name) : std::nullopt) return rule;
     if (name == "GARBAGE" && !jsgf)
       warn(file, at, "GARBAGE matches no words here; write out those that callers may say");
@@ -234,7 +234,7 @@ class Linker {
     if (found == file.rules.end()) throw Error(fmt::format("{} has no rule {}", file.name, name));
     if (!found->second.is_public)
       throw Error(fmt::format("the rule {} of {} is not public", name, file.name));
-    return file.first + found->second.expression;
+    return found->second.expression;
   }
 
   void add_import(File& file, Text name) {
@@ -253,13 +253,13 @@ class Linker {
       return grammar.empty() || grammar == full || grammar == split_at_last_dot(full).second;
     };
     if (!grammar.empty() && is_meant(file) && file.rules.contains(rule))
-      return file.first + file.rules.find(rule)->second.expression;
+      return file.rules.find(rule)->second.expression;
     std::set<int> found;
     for (const Text key : {rule, Text("*")})
       for (File* other : file.imported[key])
         if (const auto match = other->rules.find(rule);
             match != other->rules.end() && match->second.is_public && is_meant(*other))
-          found.insert(other->first + match->second.expression);
+          found.insert(match->second.expression);
     if (found.size() > 1)
       throw Error(fmt::format("several imports have a rule {0}; write <grammar.{0}>", rule));
     if (!found.empty()) return *found.begin();
@@ -296,10 +296,10 @@ class Linker {
     std::vector<int> rules;
     for (const std::string& name : names) {
       if (!main.rules.contains(name)) throw Error({main.name}, fmt::format("there is no rule {}", name));
-      rules.push_back(main.first + main.rules.at(name).expression);
+      rules.push_back(main.rules.at(name).expression);
     }
     for (const auto& [name, rule] : main.rules)
-      if (names.empty() && rule.is_public) rules.push_back(main.first + rule.expression);
+      if (names.empty() && rule.is_public) rules.push_back(rule.expression);
     if (rules.empty())
       throw Error({main.name}, "no rule is public or the root, so there is none to listen for");
     std::ranges::sort(rules);  // into their written order
