@@ -21,7 +21,7 @@ namespace {
 using Text = std::string_view;
 using Kind = Expression::Kind;
 
-constexpr int kMaxFaults = 50;  // to tell of; each may compare a name with every variable
+constexpr int kMaxFaults = 100;  // to tell of; each may compare a name with every variable
 constexpr Text kOpeners = "([{<";
 constexpr Text kClosers = ")]}>";
 

@@ -267,7 +267,7 @@ BOOST_AUTO_TEST_CASE(grammars_past_the_limits_are_refused) {
   check_fault(std::string(100'000, '('), {"limit of 200"});
   check_fault("$v0 = A;" + repeat("$v{0} = $v{1} $v{1};\n", 40) + "( $v40 )", {"limit of 10 million"});
   check_fault("$v0 = A;" + repeat("$v{0} = $v{1};\n", 50'000) + "( $v50000 )", {"limit of 2000"});
-  BOOST_TEST(split_lines(fault("( " + repeat("$v{0} ... ", 1000) + ")")).size() == 50 * 3 + 1);
+  BOOST_TEST(split_lines(fault("( " + repeat("$v{0} ... ", 1000) + ")")).size() == 100 * 3 + 1);
   BOOST_TEST(listing(std::string(200, '(') + "A" + std::string(200, ')')) == "A\n");
 }
 

@@ -414,7 +414,7 @@ BOOST_AUTO_TEST_CASE(rules_past_the_limits_are_refused) {
   check_fault(abnf("$a = $b" + times("<1>", 100'000) + "{t}; $b = x;"), "limit of 2000");
   check_fault(abnf("$a = (x<100000>)<100000>;"), "limit of 10 million");
   check_fault(abnf("$a = x<1-100001>;"), "g:3:7: this repeat is over the limit of 100000");
-  check_fault(abnf("$a = (x {" + times("t", 6400) + "})<3>;"), "limit of 500", {.max_size = 500});
+  check_fault(abnf("$a = (x {" + times("t", 6400) + "})<5>;"), "limit of 500", {.max_size = 500});
   check_fault(abnf("$a = x<1000>;"), "limit of 500", {.max_size = 500});
   const WordNetwork doubling = parse_grammar(script("$a = {out='x'} (x {out += out})<1->;"), "g");
   BOOST_TEST(contains(error_of([&] { values(doubling, times("x ", 50)); }), "limit of 65536 bytes"));
