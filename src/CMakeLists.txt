@@ -55,6 +55,9 @@ target_link_libraries(calibrate PRIVATE tsebe_recognizer tsebe_scoring Eigen3::E
 add_executable(make_calls EXCLUDE_FROM_ALL ../tests/bench/support/make_calls.cpp)
 target_link_libraries(make_calls PRIVATE tsebe_recognizer)
 
+add_library(without_avx512 MODULE EXCLUDE_FROM_ALL ../tests/bench/support/without_avx512.cpp)
+target_link_libraries(without_avx512 PRIVATE PkgConfig::libhwy)
+
 add_executable(fuzz EXCLUDE_FROM_ALL ../tests/fuzz/fuzz.cpp)  # only Clang can link it: see tests/bench/fuzz.sh
 target_link_libraries(fuzz PRIVATE tsebe_server ZLIB::ZLIB -fsanitize=fuzzer)
 set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

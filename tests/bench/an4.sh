@@ -1,15 +1,25 @@
 #!/usr/bin/env bash
-# AN4: training time, then word error, CPU time and memory from WAV files to words, beside Kaldi's.
+# AN4 beside Kaldi: word error, CPU time and memory from WAV files to words, with and without AVX-512. Then two
+# threads, one short recording, and where a frame's time goes.
 source "$(dirname "$0")/support/measure.sh"
 
-tsebe_train() { tsebe train -j 1 "$shared/corpora/an4/train.tsv" -o an4.model; }
+cmake --build "$root/build" --target without_avx512 >/dev/null
+export avx2=$root/build/src/libwithout_avx512.so grammar=$shared/htk-reference/decode/common/gram
 
-tsebe_decode() {
-  tsebe decode -j 1 -m an4.model -g "$shared/htk-reference/decode/common/gram" test.tsv --same O=OH \
-    --format trn -o tsebe.trn
-}
+train() { tsebe train -j 1 "$shared/corpora/an4/train.tsv" -o an4.model; }
 
-kaldi_decode() {
+# decode MODEL NAME
+decode() { tsebe decode -j 1 -m "$1" -g "$grammar" test.tsv --same O=OH --format trn -o "$2.trn"; }
+export -f decode
+
+gaussian() { decode an4.model gaussian; }
+built_in() { decode builtin built_in; }
+gaussian_avx2() { LD_PRELOAD=$avx2 decode an4.model gaussian_avx2; }
+built_in_avx2() { LD_PRELOAD=$avx2 decode builtin built_in_avx2; }
+train_avx2() { LD_PRELOAD=$avx2 tsebe train -j 1 "$shared/corpora/an4/train.tsv" -o avx2.model; }
+one_recording() { tsebe decode -g builtin:phone test/cen8-fcaw-b.wav; }
+
+kaldi() {
   local model=$shared/peers/kaldi-an4
   compute-mfcc-feats --sample-frequency=8000 --use-energy=false --dither=0 scp:wav.scp ark:feats &&
     compute-cmvn-stats ark:feats ark:cmvn &&
@@ -23,29 +33,73 @@ kaldi_words() {
        { for (i = 2; i <= NF; i++) printf "%s ", word[$i]; print "(" $1 ")" }' "$shared/peers/kaldi-an4/words.txt" hyp
 }
 
-row() { printf '%-7s %-30s %14s %15s %15s %9s\n' "$@"; }
-
-# result NAME TRAINING_SECONDS
+# result TITLE JOB [TRAINING_JOB]
 result() {
-  local job=${1,}_decode errors memory speed=-
-  errors=$(word_error test.tsv "${1,}.trn" --same O=OH)
-  memory=$(peak_megabytes "$job")
-  [[ -z ${best[kaldi_decode]-} ]] || speed=$(ratio "${best[kaldi_decode]}" "${best[$job]}")
-  row "$1" "$errors" "$2" "${best[$job]}" "$speed" "$memory"
+  printf '| %s | %s | %s | %s | %s | %s |\n' "$1" "$(word_error test.tsv "$2.trn" --same O=OH)" "${best[${3:-none}]-}" \
+    "${best[$2]}" "${best[kaldi]+$(ratio "${best[kaldi]}" "${best[$2]}")}" "$(peak_megabytes "$2")"
+}
+
+# wall_seconds THREADS MODEL: the least of five runs over the training set's recordings.
+wall_seconds() {
+  local TIMEFORMAT=%3R
+  for _ in 1 2 3 4 5; do
+    { time tsebe decode -j "$1" -m "$2" -g "$grammar" "$shared/corpora/an4/train.tsv" -o batch.txt &>batch.log; } 2>&1
+  done | sort -g | sed -n 1p
+}
+
+# multiply_adds MODEL: in the products that score 10 ms of speech, by the shapes in the model's description.
+multiply_adds() {
+  head -c $((32 + $(od -A n -t u8 -j 16 -N 8 "$1"))) "$1" | tail -c +33 | jq '(.shapes | (.mixtures | add // 0) *
+    (2 * .dimension + 1) + (.layers | map(.[1] * .[2]) | add // 0)) / .front_end.stacked_frames'
+}
+
+# breakdown TITLE JOB MODEL: its best time, shared out as `perf` samples it, in microseconds for 10 ms of speech.
+breakdown() {
+  export -f "${2?}"
+  perf record -q -e cpu-clock -F 2000 -o perf.data bash -c "for _ in {1..10}; do $2; done" &>perf.log || job_failed perf
+  perf report -i perf.data --sort symbol -F sample,symbol 2>/dev/null |
+    awk -v title="$1" -v frame="${best[$2]}" -v seconds="$seconds" -v work="$(multiply_adds "$3")" '/^ *[0-9]/ {
+      part[/Product<int|multiply_pairs/ ? 1 : /log_sum_exp|round_|Rounded|Scorer|ScoreCache|Moments|rectify|largest/ ? 2 : \
+        /Viterbi/ ? 3 : /find_links|ArrivingArcs|TokenColumn|measure_|aperiodicity/ ? 4 : \
+        /_frames|FrontEnd|project|Product<float/ ? 5 : 6] += $1
+      all += $1 }
+    END { frame *= 1e4 / seconds; printf "| %s |", title
+      for (i = 1; i <= 6; i++) printf " %.2f |", frame * part[i] / all
+      printf " %.2f | %.2f |\n", frame, 2 * work / 260e3 }'
 }
 
 runs=7
-jobs=(tsebe_decode)
-if find_kaldi; then jobs+=(kaldi_decode); fi
+jobs=(gaussian built_in gaussian_avx2 built_in_avx2)
+if find_kaldi; then jobs+=(kaldi); fi
 copy_as_wav "$shared/corpora/an4/test.tsv" test
 awk -F '[/.]' 'NR > 1 { print $2, "test/" $2 ".wav" }' test.tsv | LC_ALL=C sort >wav.scp
-training=$(cpu_seconds tsebe_train)
+seconds=$(soxi -DT test/*.wav)
+race 1 train train_avx2
 race "$runs" "${jobs[@]}"
 
-heading "AN4: $(wc -l <wav.scp) test utterances, $(printf %.0f "$(soxi -DT test/*.wav)") s; best of $runs runs"
-row "" "Word error" "Training CPU s" "Decoding CPU s" "Speed / Kaldi's" "Peak MB"
-result Tsebe "$training"
-if [[ -n ${best[kaldi_decode]-} ]]; then
+heading "AN4: $(wc -l <wav.scp) test utterances, $(printf %.0f "$seconds") s; best of $runs runs"
+echo "| | Word error | Training, CPU s | WAV to words, CPU s | Speed against Kaldi's | Peak MB |"
+echo '|---|---|---|---|---|---|'
+result 'Tsebe, Gaussian' gaussian train
+result 'Tsebe, built-in' built_in
+result 'Gaussian, AVX2' gaussian_avx2 train_avx2
+result 'Built-in, AVX2' built_in_avx2
+if [[ -n ${best[kaldi]-} ]]; then
   kaldi_words >kaldi.trn
-  result Kaldi -
+  result Kaldi kaldi
 fi
+cmp gaussian.trn gaussian_avx2.trn
+cmp built_in.trn built_in_avx2.trn
+
+race 21 one_recording
+printf '\nOne recording of %.1f s, start to exit: %s CPU s\n' "$(soxi -D test/cen8-fcaw-b.wav)" "${best[one_recording]}"
+for model in an4.model builtin; do
+  awk -v model=$model '{ printf "Two threads against one, %s: %.2f times\n", model, $1 / $2 }' \
+    <<<"$(wall_seconds 1 $model) $(wall_seconds 2 $model)"
+done
+
+echo
+echo '| | Products | Other scoring | Search | Confidence | Front end | Start-up and the rest | All | Products at 260 GFLOP/s |'
+echo '|---|---|---|---|---|---|---|---|---|'
+breakdown Gaussian gaussian an4.model
+breakdown Built-in built_in "$root/models/tsebe.model"
