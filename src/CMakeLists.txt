@@ -64,7 +64,7 @@ set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tsebe ${sources})
-target_link_libraries(tsebe PRIVATE tsebe_training tsebe_server tsebe_scoring CLI11::CLI11 TBB::tbb)
+target_link_libraries(tsebe PRIVATE tsebe_training tsebe_server tsebe_scoring CLI11::CLI11 PkgConfig::libhwy TBB::tbb)
 set_property(SOURCE cli/command.cpp cli/htk/tools.cpp PROPERTY COMPILE_DEFINITIONS TSEBE_VERSION="${PROJECT_VERSION}")
 set_target_properties(tsebe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS tsebe)

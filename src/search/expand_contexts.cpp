@@ -11,6 +11,7 @@
 namespace tsebe {
 namespace {
 
+constexpr std::size_t kDenseRoom = 1 << 18;  // a small grammar needs far more copies of a phone than a list
 constexpr int kNone = std::numeric_limits<int>::min();
 
 Cost bounded_cost(float log_weight) { return to_cost(std::min(log_weight, kMaxLoss)); }
@@ -23,8 +24,8 @@ class SearchGraph::Expander {
   Expander(const PhoneNetwork& phones, const HmmSet& hmms, SearchGraph& graph)
       : phones_(phones), hmms_(hmms), graph_(graph), followers_(phones, hmms), models_(hmms, graph.shapes_) {
     // Room that is never used costs nothing, but growing would hold two copies at once.
-    graph.nodes_.reserve(std::min<std::size_t>(8 * phones.arcs.size(), phones.max_states));
-    graph.far_arcs_.reserve(4 * phones.arcs.size());
+    graph.nodes_.reserve(std::min<std::size_t>(8 * phones.arcs.size() + kDenseRoom, phones.max_states));
+    graph.far_arcs_.reserve(4 * phones.arcs.size() + kDenseRoom);
     made_.reserve(3 * phones.arcs.size());
     made_.resize(phones.arcs.size());
   }
