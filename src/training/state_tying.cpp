@@ -10,6 +10,9 @@ namespace {
 using Asks = TreeNode::Asks;
 using Contexts = std::vector<const ContextSums*>;
 
+// Many questions divide the training contexts alike, yet differ on unseen ones. Rounding must not choose.
+constexpr double kTie = 1e-4;
+
 PhoneId neighbour(const ContextSums& context, Asks side) {
   return side == Asks::kLeft ? context.left : context.right;
 }
@@ -38,7 +41,7 @@ TreeNode best_question(const Contexts& contexts, const std::vector<PhoneClass>& 
       no.add(yes, -1);
       const double fit =
           yes.log_likelihood(options.variance_floor) + no.log_likelihood(options.variance_floor);
-      if (fit > most) std::tie(most, best) = std::pair(fit, TreeNode{side, question});
+      if (fit > most) std::tie(most, best) = std::pair(fit + kTie, TreeNode{side, question});
     }
   }
   return best;
