@@ -69,10 +69,11 @@ SearchGraph transcript_graph(const Example& example, const PhoneStrings& strings
 }
 
 CorpusExpectations expect(const TrainingSet& set, const PhoneStrings& strings, const Model& model,
-                          Progress& progress) {
+                          Progress& progress, Selection selection) {
   const Acoustics acoustics(model);
   std::vector<std::optional<Expectations>> each(set.examples.size());
   progress.pass(each.size(), [&](std::size_t i) {
+    if (i % selection.step != selection.first) return;
     const SearchGraph graph = graph_of(set.examples[i], strings, model);
     const auto scorer = acoustics.scorer(set.examples[i].frames);
     each[i] = with_wider_beams(

@@ -21,9 +21,15 @@ struct CorpusExpectations {
   std::vector<TransitionCount> transitions;
 };
 
+/// Every `step`th example, from `first`.
+struct Selection {
+  std::size_t first = 0;
+  std::size_t step = 1;
+};
+
 /// Sums over all paths, pronunciations and pauses. An example that no path fits adds nothing.
 CorpusExpectations expect(const TrainingSet& set, const PhoneStrings& strings, const Model& model,
-                          Progress& progress);
+                          Progress& progress, Selection selection = {});
 
 /// Its word on arc i is the example's word i.
 using Alignment = std::vector<WordSegment>;

@@ -13,8 +13,12 @@ namespace {
 
 // For each pass of embedded re-estimation, the share of its full size that a state's mixture grows to.
 constexpr std::array kMonophoneSizes{0.0, 0.0, 0.0, 0.0, 0.1, 0.15, 0.2, 0.3};
-constexpr std::array kFirstTriphoneSizes{0.4, 0.5};
+constexpr double kFirstTriphoneSize = 0.4;
 constexpr std::array kFinalSizes{0.5, 0.75, 1.0, 1.0};
+
+// Monophones have few parameters, so given plenty of speech their first passes take each half of it in turn.
+constexpr double kPlentySeconds = 20 * 60;
+constexpr int kPassesOnHalves = 6;
 
 // The figures below were chosen on speakers held out of the training sets of AN4, killkan and Lwazi.
 constexpr MfccOptions kCepstra{.low_hz = 100, .high_hz = 3800, .zero_mean_source = true};
@@ -50,13 +54,17 @@ class Trainer {
     progress_.begin_stage("monophones", kMonophoneSizes.size());
     use_frames([](const Matrix& cepstra) { return append_differentials(cepstra, kDifferentials); });
     start_flat();
-    for (const double size : kMonophoneSizes) reestimate_all(size);
+    const bool has_plenty = set_.sample_count() > kPlentySeconds * kCepstra.sample_rate;
+    for (std::size_t pass = 0; pass < kMonophoneSizes.size(); ++pass) {
+      const bool takes_half = has_plenty && pass < kPassesOnHalves;
+      reestimate_all(kMonophoneSizes[pass], takes_half ? Selection{pass % 2, 2} : Selection{});
+    }
 
-    progress_.begin_stage("triphones", 1 + kFirstTriphoneSizes.size());
+    progress_.begin_stage("triphones", 2);
     std::vector<Alignment> alignments = realign(set_, strings_, model_, progress_);
     leave_out_misfits(set_, alignments, model_);
-    tie_states(alignments, kFirstTriphoneSizes[0]);
-    for (const double size : kFirstTriphoneSizes) reestimate_all(size);
+    tie_states(alignments, kFirstTriphoneSize);
+    reestimate_all(kFirstTriphoneSize);
 
     const std::span final_sizes = std::span(kFinalSizes).first(only_aligns() ? 2 : kFinalSizes.size());
     progress_.begin_stage("mixtures", 1 + final_sizes.size());
@@ -98,8 +106,8 @@ class Trainer {
       model_.mixtures[state] = {quiet.fit(set_.variance_floor)};
   }
 
-  void reestimate_all(double size) {
-    const CorpusExpectations expected = expect(set_, strings_, model_, progress_);
+  void reestimate_all(double size, Selection selection = {}) {
+    const CorpusExpectations expected = expect(set_, strings_, model_, progress_, selection);
     reestimate_transitions(model_.hmms.transitions, expected.transitions, 0.01F);
     fit_mixtures(expected.states, size);
   }
