@@ -47,7 +47,12 @@ std::size_t trailing_space(std::string_view text) {
 std::size_t utf8_prefix_size(std::string_view text) {
   std::size_t good = 0;
   while (good < text.size()) {
-    const std::size_t size = character_size(text.substr(good));
+    constexpr std::size_t kRun = 16;  // of plain ASCII, which is checked as one vector
+    const std::string_view rest = text.substr(good);
+    signed char least = rest.size() >= kRun;
+    if (least > 0)
+      for (const signed char byte : std::string_view(rest.data(), kRun)) least = std::min(least, byte);
+    const std::size_t size = least > 0 ? kRun : character_size(rest);
     if (size == 0) break;
     good += size;
   }

@@ -6,8 +6,10 @@
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/mapped_file.h"
+#include "base/text.h"
 
 using Json = nlohmann::json;
 
@@ -99,7 +101,7 @@ void to_json(Json& json, const Hmm& hmm) { json = {hmm.transitions, hmm.states};
 void from_json(const Json& json, Hmm& hmm) { hmm = {json.at(0), json.at(1)}; }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HmmSet, phones, transitions, classes, nodes, clusters, cross_word, listed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Model, front_end, lexicon, phones, hmms, search, calibration)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Model, front_end, phones, hmms, search, calibration)
 
 namespace {
 
@@ -153,10 +155,33 @@ void refuse_huge_numbers(const Json& json) {
   }
 }
 
+// The lexicon's files stay out of the JSON, which would take milliseconds to unescape them.
+std::string join_files(const LexiconFiles& files) {
+  std::string joined;
+  for (const auto& [name, text] : files) joined += name + '\0' + text + '\0';
+  return joined;
+}
+
+LexiconFiles split_files(std::string_view joined) {
+  const auto take = [&] {
+    const std::size_t end = utf8_prefix_size(joined);  // it stops at a null
+    if (end == joined.size() || joined[end] != '\0') throw Error("its lexicon is not text");
+    return std::string(std::exchange(joined, joined.substr(end + 1)).substr(0, end));
+  };
+  LexiconFiles files;
+  while (!joined.empty()) {
+    std::string& text = files[take()];
+    text = take();
+  }
+  return files;
+}
+
 Model parse_body(std::string_view description, std::string_view numbers) {
-  const Json json = Json::parse(description);
+  const std::string_view line = description.substr(0, description.find('\n'));
+  const Json json = Json::parse(line);
   refuse_huge_numbers(json);
   auto model = json.get<Model>();
+  model.lexicon = split_files(description.substr(std::min(line.size() + 1, description.size())));
   take_shapes(json.at("shapes"), numbers.size() / sizeof(float), model);
   visit_numbers(model, [&](std::span<float> values) {
     numbers.remove_prefix(numbers.copy(reinterpret_cast<char*>(values.data()), values.size_bytes()));
@@ -170,9 +195,8 @@ Model parse_body(std::string_view description, std::string_view numbers) {
 void save_model(const Model& model, const Path& path) {
   check(model);
   Json json = model;
-
   json["shapes"] = describe_shapes(model);
-  std::string body = json.dump();
+  std::string body = json.dump() + '\n' + join_files(model.lexicon);
   Header header{.version = kVersion, .description_bytes = body.size()};
   visit_numbers(model, [&](std::span<const float> values) {
     body.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());

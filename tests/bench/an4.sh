@@ -49,7 +49,7 @@ wall_seconds() {
 
 # multiply_adds MODEL: in the products that score 10 ms of speech, by the shapes in the model's description.
 multiply_adds() {
-  head -c $((32 + $(od -A n -t u8 -j 16 -N 8 "$1"))) "$1" | tail -c +33 | jq '(.shapes | (.mixtures | add // 0) *
+  description_of "$1" | jq '(.shapes | (.mixtures | add // 0) *
     (2 * .dimension + 1) + (.layers | map(.[1] * .[2]) | add // 0)) / .front_end.stacked_frames'
 }
 

@@ -56,7 +56,8 @@ make_seeds() {
   plant model made/listed.model
   take_apart made/listed.model >corpus/model/listed
   {
-    head -n 1 corpus/model/listed | jq -cj -f "$root/tests/fuzz/network.jq"
+    description_of made/listed.model | jq -c -f "$root/tests/fuzz/network.jq"
+    head -c -1 < <(take_apart made/listed.model | sed '1d; /^----$/Q')
     divider
     head -c $((4 * (12 + 7 * 48))) /dev/zero | tr '\0' '<'
   } >corpus/model/network

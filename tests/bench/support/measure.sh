@@ -79,6 +79,9 @@ copy_as_wav() {
   } >"$2.tsv"
 }
 
+# description_of MODEL: the line of JSON after its header.
+description_of() { head -n 1 < <(tail -c +33 "$1"); }
+
 # heading TITLE
 heading() {
   printf '\n%s\n%s, %s, one thread\n\n' "$1" "$(tsebe --version)" \
