@@ -98,6 +98,6 @@ row '`convert`, to HTK' 'program tsebe convert words.model -o out'
 
 input='10,000 sentences'
 own generate 'builtin:dial -n ${n}0'
-own HSGen '-n ${n}0 words.slf words.dict'
+own HSGen '-n ${n}0 ../usual/words.slf ../usual/words.dict'
 input='1,000 prompts'
 own 'generate --cover' 'builtin:dial -n $n'

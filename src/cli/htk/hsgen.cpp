@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 #include <unordered_map>
+#include <utility>
 
 #include "cli/console.h"
 #include "cli/htk/tools.h"
@@ -14,6 +15,7 @@ namespace tsebe::cli::htk {
 namespace {
 
 constexpr int kFreeWords = 10'000;
+constexpr std::size_t kBytesAtOnce = 1 << 16;
 
 // What each word of a dictionary prints, with the space after it.
 std::unordered_map<std::string, std::string> read_outputs(const std::string& dictionary) {
@@ -49,16 +51,20 @@ Exit run(const Arguments& arguments) {
   std::size_t words = 0;
   std::size_t shortest = SIZE_MAX;
   std::size_t longest = 0;
+  std::string lines;
   for (int done = 0; done < count; ++done) {
     const SentenceGenerator::Walk walk = generator.walk(kFreeWords);
     bits -= walk.log_probability / std::numbers::ln2;
     words += walk.words.size();
     shortest = std::min(shortest, walk.words.size());
     longest = std::max(longest, walk.words.size());
-    std::string line = arguments.has('l') ? fmt::format("{}. ", done + 1) : "";
-    for (const int word : walk.words) line += printed[word];
-    if (!arguments.has('q')) emit({}, line + '\n');
+    if (arguments.has('q')) continue;
+    if (arguments.has('l')) lines += fmt::format("{}. ", done + 1);
+    for (const int word : walk.words) lines += printed[word];
+    lines += '\n';
+    if (lines.size() >= kBytesAtOnce) emit({}, std::exchange(lines, {}));
   }
+  emit({}, lines);
   if (!arguments.has('s')) return Exit::kDone;
   const auto [nodes, nulls] = count_slf_nodes(draft);
   const double entropy = words > 0 ? bits / words : 0;
