@@ -276,8 +276,9 @@ class SearchGraph::Expander {
   }
 
   bool allows(Range rights, PhoneId phone) const {
-    return std::ranges::binary_search(choices_.begin() + rights.first, choices_.begin() + rights.end, phone,
-                                      {}, &Choice::right);
+    // They are few, and a search that stops early would mispredict.
+    return std::ranges::count(choices_.begin() + rights.first, choices_.begin() + rights.end, phone,
+                              &Choice::right) > 0;
   }
 
   // Takes off the first choices whose models have the same state at `depth`, or with kNone are the same.

@@ -23,7 +23,7 @@ class PhoneModels {
       : hmms_(hmms), shapes_(shapes), table_(hmms.phones.size() + 1) {}
 
   /// Triphones of one phone with the same HMM have the same number.
-  int find(Triphone triphone) {
+  int find(const Triphone& triphone) {
     const int rights = row(row(triphone.centre + 1) + triphone.left + 1);
     int& number = table_[rights + triphone.right + 1];
     if (number == 0) number = 1 + add(triphone);
