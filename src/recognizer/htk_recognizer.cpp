@@ -169,7 +169,7 @@ const std::vector<DictionaryEntry>& HtkRecognizer::entries_on(int word_arc) cons
 
 std::vector<ScoredSentence> HtkRecognizer::recognize(const Matrix& frames) const {
   GaussianScorer scorer(states_, frames);
-  Viterbi search(graph_, options_.sentences > 1 ? Viterbi::Keep::kAll : Viterbi::Keep::kSurvivors);
+  Viterbi search(graph_, options_.sentences > 1 ? Viterbi::kKeepAll : 0);
   std::vector<GraphPath> paths;
   for (std::size_t i = 0; i < options_.beams.size() && paths.empty(); ++i) {
     search.begin(options_.beams[i]);

@@ -9,9 +9,9 @@
 namespace tsebe {
 namespace {
 
-constexpr std::size_t kMaxTokens = 2'000'000;
-constexpr std::size_t kMaxTokensForSeveral = 10 * kMaxTokens;  // sentences, at the first beam
-constexpr float kMiddlingMargin = 0.5F;                        // of the rival beam
+constexpr int kMaxTokens = 2'000'000;
+constexpr int kMaxTokensForSeveral = 10 * kMaxTokens;  // sentences, at the first beam
+constexpr float kMiddlingMargin = 0.5F;                // of the rival beam
 
 struct Outcome {
   std::vector<GraphPath> paths;
@@ -22,15 +22,6 @@ int count_meanings(std::vector<int> meanings) {
   std::erase_if(meanings, [](int meaning) { return meaning < 0; });
   std::ranges::sort(meanings);
   return std::ranges::unique(meanings).begin() - meanings.begin();
-}
-
-// False if it stopped early, with too many tokens.
-bool advance_within_limit(Viterbi& search, ScoreCache& scores, std::size_t max_tokens) {
-  for (int blocks = 1; scores.show_blocks(blocks); ++blocks) {
-    search.advance(scores);
-    if (search.tokens().size() > max_tokens) return false;
-  }
-  return true;
 }
 
 // Drops the links that are a word of a sound-alike, in about its place.
@@ -74,21 +65,16 @@ Decoding Decoder::decode(StateScorer& scorer, int count, bool widen, std::option
   GraphPath leading;
   ScoreCache scores(scorer, options_.state_count);
   const auto outcome = with_wider_beams(pruning.beam, [&](float beam) -> std::optional<Outcome> {
-    std::optional<Viterbi> search(std::in_place, graph_, Viterbi::Keep::kAll);
-    const int max_states =
-        std::min<double>(options_.states_limit, 1.0 * pruning.max_states * beam / pruning.beam);
-    search->begin(beam, max_states);
-    const bool kept_all = advance_within_limit(
-        *search, scores, count > 1 && beam == pruning.beam ? kMaxTokensForSeveral : kMaxTokens);
-    if (!kept_all) search.emplace(graph_).begin(beam, max_states);
-    scores.show_blocks(scorer.frame_count());
-    search->advance(scores);
-    leading = search->leading_path();
-    const std::optional<GraphPath> best = search->path();
+    Viterbi search(graph_, count > 1 && beam == pruning.beam ? kMaxTokensForSeveral : kMaxTokens);
+    search.begin(beam,
+                 std::min<double>(options_.states_limit, 1.0 * pruning.max_states * beam / pruning.beam));
+    search.advance(scores);
+    leading = search.leading_path();
+    const std::optional<GraphPath> best = search.path();
     if (!best) return widen ? std::nullopt : std::optional(Outcome{});
-    if (!kept_all) return Outcome{{*best}};
-    return Outcome{count > 1 ? best_paths(*search, arriving_, count, options_.keys) : std::vector{*best},
-                   find_links(*search, arriving_, options_.rival_beam)};
+    if (!search.kept_all()) return Outcome{{*best}};
+    return Outcome{count > 1 ? best_paths(search, arriving_, count, options_.keys) : std::vector{*best},
+                   find_links(search, arriving_, options_.rival_beam)};
   });
   Decoding decoding{.leading = segment(graph_, leading)};
   if (!outcome) return decoding;

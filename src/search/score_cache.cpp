@@ -9,11 +9,6 @@ constexpr std::size_t kMaxKept = (16 << 20) / sizeof(Lanes);
 
 }  // namespace
 
-bool ScoreCache::show_blocks(int count) {
-  shown_ = std::min(count * kBlockFrames, source_.frame_count());
-  return shown_ < source_.frame_count();
-}
-
 StateScorer& ScoreCache::loaded_source() {
   if (std::exchange(source_block_, block_) != block_) source_.load(block_ * kBlockFrames);
   return source_;

@@ -11,14 +11,10 @@ namespace tsebe {
 class ScoreCache : public StateScorer {
  public:
   /// `source` must have all its frames, and outlive the cache.
-  ScoreCache(StateScorer& source, int state_count)
-      : StateScorer(state_count), source_(source), shown_(source.frame_count()) {}
+  ScoreCache(StateScorer& source, int state_count) : StateScorer(state_count), source_(source) {}
 
-  int frame_count() const override { return shown_; }
+  int frame_count() const override { return source_.frame_count(); }
   Lanes best() override { return blocks_[block_].best; }
-
-  /// Hides all but the first blocks, so that a search stops there. False if that hides nothing.
-  bool show_blocks(int count);
 
  private:
   struct Block {
@@ -32,7 +28,6 @@ class ScoreCache : public StateScorer {
   StateScorer& loaded_source();
 
   StateScorer& source_;
-  int shown_;
   std::vector<Block> blocks_;
   int block_ = 0;
   int source_block_ = -1;

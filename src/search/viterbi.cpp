@@ -19,12 +19,12 @@ int token_of(Offer offer) { return static_cast<int>(offer); }
 
 }  // namespace
 
-Viterbi::Viterbi(const SearchGraph& graph, Keep keep, int small_graph)
+Viterbi::Viterbi(const SearchGraph& graph, int most_kept, int small_graph)
     : graph_(graph),
-      keep_(keep),
+      most_kept_(most_kept),
       offers_(make_offers(graph, graph.node_count() > small_graph)),
       offered_instants_(graph.instant_count()) {
-  tokens_.reserve(keep == Keep::kAll ? kUsualTokens : kSpareTokens);
+  tokens_.reserve(most_kept > 0 ? kUsualTokens : kSpareTokens);
 }
 
 Viterbi::AnyOffers Viterbi::make_offers(const SearchGraph& graph, bool hashed) {
@@ -41,7 +41,8 @@ void Viterbi::begin(float beam, int max_states) {
   tokens_.assign(1, {SearchGraph::kStart, kNoToken, 0});
   column_ends_.clear();
   token_count_ = 1;
-  token_limit_ = kLeastTokenLimit;
+  kept_all_ = most_kept_ > 0;
+  token_limit_ = std::max(most_kept_, kLeastTokenLimit);
   std::visit(
       [&](auto& offers) {
         offers.states.clear();
@@ -54,7 +55,7 @@ void Viterbi::advance(StateScorer& scorer) {
   const auto step = [&](auto& offers) {
     const int count = scorer.load(frame_);
     for (int lane = 0; lane < count; ++lane) {
-      if (keep_ == Keep::kSurvivors && token_count_ > token_limit_) collect_garbage(offers.states);
+      if (token_count_ > token_limit_) collect_garbage(offers.states);
       follow_far_arcs(offers, take_frame(offers.states, scorer.frame(lane)));
     }
     return count;
@@ -147,7 +148,7 @@ void Viterbi::advance(StateScorer& scorer) {
   states.finish();
   instants.finish();
   offers.instants.clear();
-  if (keep_ == Keep::kAll) column_ends_.push_back(token_count_);
+  if (kept_all_) column_ends_.push_back(token_count_);
 }
 
 // The beam, narrowed if need be until about `max_states_` of the tokens are within it.
@@ -182,6 +183,7 @@ void Viterbi::collect_garbage(auto& table) {
     live[next].previous = previous;
   }
   std::ranges::copy(live, tokens_.begin());
+  kept_all_ = false;
   token_count_ = live.size();
   token_limit_ = std::max(kLeastTokenLimit, 16 * token_count_);
 }

@@ -40,12 +40,12 @@ class Viterbi {
     Cost cost;     ///< Behind the best token of its frame.
   };
 
-  /// Alternatives need every token, so their memory grows with the length of the utterance.
-  enum class Keep { kSurvivors, kAll };
+  static constexpr int kKeepAll = std::numeric_limits<int>::max();
 
-  /// The graph must outlive the search. Beyond `small_graph` nodes, it gives up some speed so that its memory
-  /// follows the nodes in play.
-  explicit Viterbi(const SearchGraph& graph, Keep keep = Keep::kSurvivors, int small_graph = 1 << 16);
+  /// The graph must outlive the search. Alternatives need every token, so it keeps them all until they are
+  /// `most_kept`, and then only the survivors. Beyond `small_graph` nodes, it gives up some speed so that its
+  /// memory follows the nodes in play.
+  explicit Viterbi(const SearchGraph& graph, int most_kept = 0, int small_graph = 1 << 16);
 
   /// Starts an utterance. Paths that fall more than `beam` nats behind the best are dropped, and so are the
   /// worst at any frame that has more than `max_states`.
@@ -63,7 +63,9 @@ class Viterbi {
   const SearchGraph& graph() const { return graph_; }
   std::span<const Token> tokens() const { return std::span(tokens_).first(token_count_); }
 
-  /// With Keep::kAll: where the tokens before the first frame end, then where those of each frame do.
+  bool kept_all() const { return kept_all_; }
+
+  /// While it keeps all: where the tokens before the first frame end, then where those of each frame do.
   const std::vector<int>& column_ends() const { return column_ends_; }
 
  private:
@@ -82,7 +84,8 @@ class Viterbi {
   void collect_garbage(auto& table);
 
   const SearchGraph& graph_;
-  Keep keep_;
+  int most_kept_;
+  bool kept_all_ = false;
   AnyOffers offers_;
   NodeQueue offered_instants_;
   std::vector<int> branching_;  // the tokens of a frame that have far arcs

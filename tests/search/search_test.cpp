@@ -250,7 +250,7 @@ BOOST_AUTO_TEST_CASE(unpruned_search_and_its_alternatives_equal_the_plain_viterb
       const int lookahead = seed % 11 / 4;
       SearchGraph graph = problem.graph(lookahead);
       if (seed % 13 > 4) graph.pay_early();
-      Viterbi search(graph, Viterbi::Keep::kAll);
+      Viterbi search(graph, Viterbi::kKeepAll);
       TableScorer scorer(problem.scores);
       search.begin(kNoPruning);
       search.advance(scorer);
@@ -274,7 +274,7 @@ BOOST_AUTO_TEST_CASE(a_words_best_link_loses_what_the_best_sentence_with_that_wo
   for (int seed = 0; seed < 300; ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
       const Problem problem(seed, 3 + seed % 7 / 2);
       const SearchGraph graph = problem.graph();
-      Viterbi search(graph, Viterbi::Keep::kAll);
+      Viterbi search(graph, Viterbi::kKeepAll);
       TableScorer scorer(problem.scores);
       search.begin(kNoPruning);
       search.advance(scorer);
@@ -308,7 +308,7 @@ BOOST_AUTO_TEST_CASE(a_directory_is_searched_exactly_and_yields_every_name_that_
       const SearchGraph graph = problem.graph(2);
       hashed += graph.node_count() > 4096;  // so that the table collides and grows
       TableScorer scorer(problem.scores);
-      Viterbi search(graph, Viterbi::Keep::kSurvivors, 0);
+      Viterbi search(graph, 0, 0);
       search.begin(kNoPruning);
       search.advance(scorer);
       const GraphPath path = search.path().value();
@@ -339,7 +339,7 @@ BOOST_AUTO_TEST_CASE(a_limit_on_the_states_in_play_keeps_the_best_of_them) {
   const SearchGraph graph = problem.graph(2);
   TableScorer scorer(problem.scores);
   const auto search = [&](int max_states) {
-    Viterbi viterbi(graph, Viterbi::Keep::kAll);
+    Viterbi viterbi(graph, Viterbi::kKeepAll);
     viterbi.begin(60, max_states);
     viterbi.advance(scorer);
     return std::pair(viterbi.tokens().size(), viterbi.leading_path().log_score);
@@ -356,7 +356,7 @@ BOOST_AUTO_TEST_CASE(paying_early_leaves_fewer_tokens_within_a_beam) {
   SearchGraph graph = problem.graph();
   TableScorer scorer(problem.scores);
   const auto tokens = [&] {
-    Viterbi search(graph, Viterbi::Keep::kAll);
+    Viterbi search(graph, Viterbi::kKeepAll);
     search.begin(25);
     search.advance(scorer);
     return search.tokens().size();
@@ -406,7 +406,7 @@ BOOST_AUTO_TEST_CASE(chunks_and_garbage_collection_change_no_path) {
     Problem problem(seed, 3000);
     const SearchGraph graph = problem.graph();
     TableScorer scorer(problem.scores);
-    Viterbi whole(graph, Viterbi::Keep::kAll);
+    Viterbi whole(graph, Viterbi::kKeepAll);
     whole.begin(30);
     whole.advance(scorer);
 
