@@ -79,6 +79,7 @@ Decoding Decoder::decode(StateScorer& scorer, int count, bool widen, std::option
   Decoding decoding{.leading = segment(graph_, leading)};
   if (!outcome) return decoding;
 
+  scores.make_room();
   const float rival_beam = (outcome->links ? 1 : kMiddlingMargin) * options_.rival_beam;
   for (const GraphPath& path : outcome->paths) {
     Candidate& candidate = decoding.candidates.emplace_back(Candidate{segment(graph_, path)});

@@ -9,6 +9,12 @@ constexpr std::size_t kMaxKept = (16 << 20) / sizeof(Lanes);
 
 }  // namespace
 
+void ScoreCache::make_room() {
+  if (kept_ <= kMaxKept) return;
+  kept_ = 0;
+  for (Block& block : blocks_) block = {block.best};
+}
+
 StateScorer& ScoreCache::loaded_source() {
   if (std::exchange(source_block_, block_) != block_) source_.load(block_ * kBlockFrames);
   return source_;

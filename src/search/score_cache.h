@@ -16,6 +16,9 @@ class ScoreCache : public StateScorer {
   int frame_count() const override { return source_.frame_count(); }
   Lanes best() override { return blocks_[block_].best; }
 
+  /// If it is full, forgets the states, so that the few which are asked for next are computed only once more.
+  void make_room();
+
  private:
   struct Block {
     Lanes best;
