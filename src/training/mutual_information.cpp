@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "model/acoustics.h"
+
 namespace tsebe {
 namespace {
 
@@ -134,18 +136,17 @@ void maximise_mutual_information(Model& model, const AlignedSpeech& speech,
   const std::vector<int> examples = examples_within(speech.examples, words);
   if (examples.empty()) return;
   const Contest contest(model, speech, words);
-  std::vector<PackedMixture> packed = pack(model.mixtures);
   progress.begin_stage("discriminating", kPasses * kBatches);
   for (int step = 0; step < kPasses * kBatches; ++step) {
     std::vector<int> batch;
     for (std::size_t i = step % kBatches; i < examples.size(); i += kBatches) batch.push_back(examples[i]);
+    const Acoustics acoustics(model);
     std::vector<Matrix> frames(batch.size());
     std::vector<std::vector<Occupancy>> shortfalls(batch.size());
     progress.pass(batch.size(), [&](std::size_t i) {
       Random random(step * speech.examples.size() + batch[i]);
       frames[i] = speech.hear(speech.examples[batch[i]], random);
-      GaussianScorer scorer(packed, frames[i]);
-      shortfalls[i] = contest.shortfalls(batch[i], scorer);
+      shortfalls[i] = contest.shortfalls(batch[i], *acoustics.scorer(frames[i]));
     });
 
     std::vector<Observations> towards(model.mixtures.size());
@@ -156,7 +157,6 @@ void maximise_mutual_information(Model& model, const AlignedSpeech& speech,
     parallel_for(model.mixtures.size(), [&](std::size_t state) {
       Mixture& mixture = model.mixtures[state];
       mixture = reestimate_against(mixture, towards[state], away[state], variance_floor, kInertiaFrames);
-      packed[state] = PackedMixture(mixture);
     });
   }
 }
