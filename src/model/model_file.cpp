@@ -178,10 +178,11 @@ LexiconFiles split_files(std::string_view joined) {
 
 Model parse_body(std::string_view description, std::string_view numbers) {
   const std::string_view line = description.substr(0, description.find('\n'));
+  if (line.size() == description.size()) throw Error("it has no lexicon");
   const Json json = Json::parse(line);
   refuse_huge_numbers(json);
   auto model = json.get<Model>();
-  model.lexicon = split_files(description.substr(std::min(line.size() + 1, description.size())));
+  model.lexicon = split_files(description.substr(line.size() + 1));
   take_shapes(json.at("shapes"), numbers.size() / sizeof(float), model);
   visit_numbers(model, [&](std::span<float> values) {
     numbers.remove_prefix(numbers.copy(reinterpret_cast<char*>(values.data()), values.size_bytes()));

@@ -134,7 +134,7 @@ models() {
   local description
   { printf TSEBEMDL && bytes 8 1 && bytes 8 $((1 << 60)) && bytes 8 $((1 << 60)); } >a.model
   past "A model whose header claims an exabyte" '^a.model: .*cut short' tsebe decode -m a.model -g builtin:digits speech.wav
-  description=$(description_of "$root/models/tsebe.model" | jq -ac '.shapes.layers[0][1:] = [2000000000, 2000000000]')
+  description=$(description_of "$root/models/tsebe.model" | jq -ac '.shapes.layers[0][1:] = [2000000000, 2000000000]')$'\n'
   { printf TSEBEMDL && bytes 4 1 && printf %s "$description" | gzip | tail -c 8 | head -c 4 &&
     bytes 8 ${#description} && bytes 8 0 && printf %s "$description"; } >a.model
   past "A model whose layer claims as much" '^a.model: .*too few' tsebe decode -m a.model -g builtin:digits speech.wav
