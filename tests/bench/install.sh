@@ -18,7 +18,10 @@ check() {
 }
 hears() { [[ $("$@") == *"FOUR TWO"*"= 42" ]]; }
 listens() { sox call.wav -t s16 - | "$1"; }
-lacks() { ! grep -r -l -a "$@"; }
+lacks() {
+  grep -r -l -a "$@"
+  (($? == 1))
+}
 # block LANGUAGE PAGE
 block() { sed -n "/^\`\`\`$1/,/^\`\`\`\$/ { /^\`\`\`/!p }" "$root/docs/$2"; }
 # In namespaces of its own, so that no mount or process outlives the command.
