@@ -57,9 +57,9 @@ files() {
   past "/dev/zero as a dictionary" '^/dev/zero:' tsebe decode -l /dev/zero -g builtin:digits speech.wav
   past "/dev/zero as transcripts" '^/dev/zero:' tsebe score /dev/zero /dev/zero
   rm huge
-  { lines 1000 'c%d\t' && printf 'audio\nspeech.wav\n'; } >wide.tsv
+  { printf audio && lines 1000 '\tc%d' && printf '\nspeech.wav\n'; } >wide.tsv
   past "A table of 1,001 columns" '^wide.tsv:1: .*limit' tsebe decode -g builtin:digits wide.tsv
-  { printf '{"text": ' && lines 1000000 '['; } >deep.json
+  { printf '{"text": ' && lines 1000000 '[' && printf '}\n{}\n'; } >deep.json
   past "JSON nested a million deep" '^deep.json:1: .*limit' tsebe score deep.json deep.json
   echo "$(lines 20001 'w%d ') (a)" >long.trn
   past "Scoring 20,001 words in one utterance" 'limit of 20000' tsebe score long.trn long.trn
