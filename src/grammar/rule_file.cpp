@@ -20,6 +20,11 @@ constexpr Text kCustomaryLanguage = "eng";
 
 constexpr int kMaxRepeats = 100'000;
 
+void require_utf8(Text text, const char* at, const Source& source) {
+  if (utf8_prefix_size(text) < text.size())
+    throw source.error(at, "not UTF-8 text; save the file as UTF-8, or declare its encoding");
+}
+
 }  // namespace
 
 RuleFile::RuleFile(std::string utf8, const std::string& file_name, RuleSyntax written_in)
@@ -31,8 +36,7 @@ int RuleFile::add(Expression expression) {
 }
 
 int RuleFile::add(Leaf leaf) {
-  if (utf8_prefix_size(leaf.text) < leaf.text.size())
-    throw source.error(leaf.at, "not UTF-8 text; save the file as UTF-8, or declare its encoding");
+  require_utf8(leaf.text, leaf.at, source);
   leaves.push_back(std::move(leaf));
   return add(
       Expression{.kind = Kind::kWord, .word = static_cast<int>(leaves.size() - 1), .at = leaves.back().at});
@@ -82,6 +86,7 @@ int RuleFile::add_list(Kind kind, std::vector<int> parts, const char* at) {
 }
 
 void RuleFile::define(const std::string& rule, bool is_public, int body, const char* at) {
+  require_utf8(rule, at, source);
   if (rule == "NULL" || rule == "VOID" || (rule == "GARBAGE" && syntax != RuleSyntax::kJsgf))
     throw source.error(at, fmt::format("{} is a special rule, and cannot be defined", rule));
   const int expression = add(Expression{.kind = Kind::kRule, .parts = {body}, .at = at});

@@ -406,6 +406,7 @@ BOOST_AUTO_TEST_CASE(what_is_not_supported_is_refused_by_name) {
   check_fault(script("{var n}; $a = x;"), "outside rules");
   check_fault(abnf("tag-format <swi-semantics/1.0>; $a = x {1};"), "swi-semantics/1.0 is not supported");
   check_fault("<!DOCTYPE grammar [<!ENTITY e 'x'>]>" + xml_rule("&e;"), "entity declarations");
+  check_fault(jsgf("public <\xFF> = x {t};"), "g:3:8: not UTF-8");
 }
 
 BOOST_AUTO_TEST_CASE(rules_past_the_limits_are_refused) {
