@@ -67,7 +67,8 @@ NetworkDraft with_lists(NetworkDraft draft, const GrammarOptions& options, const
 }
 
 NetworkDraft read_bytes(std::string bytes, const std::string& file_name, const GrammarOptions& options) {
-  return read_any_syntax(from_declared_encoding(std::move(bytes), file_name), file_name, options);
+  return read_any_syntax(without_code_fence(from_declared_encoding(std::move(bytes), file_name)), file_name,
+                         options);
 }
 
 }  // namespace
