@@ -67,8 +67,7 @@ NetworkDraft with_lists(NetworkDraft draft, const GrammarOptions& options, const
 }
 
 NetworkDraft read_bytes(std::string bytes, const std::string& file_name, const GrammarOptions& options) {
-  return read_any_syntax(without_code_fence(from_declared_encoding(std::move(bytes), file_name)), file_name,
-                         options);
+  return read_any_syntax(from_declared_encoding(std::move(bytes), file_name), file_name, options);
 }
 
 }  // namespace
@@ -84,7 +83,7 @@ NetworkDraft parse_draft(std::string_view text, const std::string& file_name, co
 NetworkDraft load_draft(const Path& path, GrammarOptions options, const SharedLists& shared) {
   if (is_builtin_grammar(path.native())) return with_lists(builtin_grammar(path), options, shared);
   options.text_may_name_files = true;
-  return with_lists(read_bytes(read_file(path), path, options), options, shared);
+  return with_lists(read_bytes(without_code_fence(read_file(path)), path, options), options, shared);
 }
 
 NetworkDraft spoken_words_only(NetworkDraft draft) {

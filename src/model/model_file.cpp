@@ -217,8 +217,9 @@ Path find_model(const Path& path) {
 }
 
 Model load_model(const Path& path) {
+  if (std::error_code no_size; file_size(path, no_size) > kMaxBytes && !no_size)
+    throw Error({path}, "larger than the limit of 1 GB");
   const auto [file, owner] = map_file(path);
-  if (file.size() > kMaxBytes) throw Error({path}, "larger than the limit of 1 GB");
   if (!file.starts_with(kMagic) || file.size() < sizeof(Header)) throw Error({path}, "not a Tsebe model");
   Header header{};
   std::memcpy(&header, file.data(), sizeof header);
