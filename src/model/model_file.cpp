@@ -158,7 +158,7 @@ void refuse_huge_numbers(const Json& json) {
 // The lexicon's files stay out of the JSON, which would take milliseconds to unescape them.
 std::string join_files(const LexiconFiles& files) {
   std::string joined;
-  for (const auto& [name, text] : files) joined += name + '\0' + text + '\0';
+  for (const auto& [name, text] : files) joined.append(name).append(1, '\0').append(text) += '\0';
   return joined;
 }
 
