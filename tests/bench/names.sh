@@ -58,11 +58,11 @@ cost() {
   done
 }
 
-# times_real_time MANIFEST LIST: of at least 300 s of speech in one run, less the time to load the list.
+# times_real_time MANIFEST LIST: of at least 1,500 s of speech in one run, less the time to load the list.
 times_real_time() {
   local seconds rounds
   seconds=$(seconds_of "$1")
-  rounds=$((300 / seconds + 1))
+  rounds=$((1500 / seconds + 1))
   column_of audio "$1" | awk -v rounds="$rounds" 'BEGIN { print "id\taudio" } { audio[NR] = $0 }
     END { for (i = 0; i < rounds * NR; i++) print i "\t" audio[i % NR + 1] }' >rounds.tsv
   list=$2 best=()

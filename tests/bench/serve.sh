@@ -4,5 +4,5 @@
 source "$(dirname "$0")/support/measure.sh"
 
 copy_as_wav "$shared/corpora/lwazi-setswana/test-digits.tsv" turns
-heading "Real-time calls of ${2:-60} s: strings of digits, 2 s apart"
-PYTHONPATH=$root/tests/server /usr/bin/python3 -B "$root/tests/bench/support/calls.py" turns "${1:-300}" "${2:-60}" "${3:-10000}"
+heading "Real-time calls of ${2:-30} s: strings of digits, 2 s apart"
+PYTHONPATH=$root/tests/server /usr/bin/python3 -B "$root/tests/bench/support/calls.py" turns "${1:-300}" "${2:-30}" "${3:-10000}"
