@@ -23,7 +23,7 @@ class SearchGraph::Expander {
  public:
   Expander(const PhoneNetwork& phones, const HmmSet& hmms, SearchGraph& graph)
       : phones_(phones), hmms_(hmms), graph_(graph), followers_(phones, hmms), models_(hmms, graph.shapes_) {
-    // Room that is never used costs nothing, but growing would hold two copies at once.
+    // Fresh pages that are never used cost nothing, but growing would hold two copies at once.
     graph.nodes_.reserve(std::min<std::size_t>(8 * phones.arcs.size() + kDenseRoom, phones.max_states));
     graph.far_arcs_.reserve(4 * phones.arcs.size() + kDenseRoom);
     made_.reserve(3 * phones.arcs.size());
@@ -332,6 +332,9 @@ SearchGraph::SearchGraph(PhoneNetwork phones, const HmmSet& hmms) : log_weight_(
   endings_ = std::move(phones.endings);
   phones = {};
   place_instants(std::move(instants));
+  // In a long-lived server, unused room lies on pages that searches have touched, and so does cost memory.
+  if (nodes_.size() < kDenseRoom) nodes_.shrink_to_fit();
+  if (far_arcs_.size() < kDenseRoom) far_arcs_.shrink_to_fit();
 }
 
 }  // namespace tsebe

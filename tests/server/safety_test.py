@@ -167,6 +167,17 @@ class Limits(unittest.IsolatedAsyncioTestCase):
             if "TSAN_OPTIONS" not in os.environ:
                 self.assertLess(own.kilobytes("VmHWM"), 400_000)
 
+    async def test_small_grammars_are_kept_in_little_memory(self):
+        with Server() as own:
+            async with own.call() as call:
+                await ask(call, quiet(0.1))
+                before = own.kilobytes("VmData")
+                for number in range(32):
+                    await configure(call, grammar_text=f"( ONE%{number} | TWO )")
+                self.assertIn("partial", await ask(call, quiet(0.1)))
+                if "TSAN_OPTIONS" not in os.environ:
+                    self.assertLess(own.kilobytes("VmData") - before, 20_000)
+
     async def test_long_work_holds_up_neither_a_call_nor_a_second_signal(self):
         body = as_wav(30 * say("4295"))
         (folder / "costly.gram").write_text(doubled("[ A ] [ TWO ]", 12))
