@@ -22,7 +22,9 @@ echo "Peak MB:                $(peak_megabytes hvite)"
 echo "Words that differ from HTK's: $(word_error "$recorded/04-xwrd8-all/expected.mlf" out.mlf)"
 
 an4=$shared/corpora/an4
-decode() { tsebe decode -m converted.model -g "$recorded/common/gram" "$an4/test.tsv" --reject 0 --format mlf -o decoded.mlf >/dev/null; }
+decode() {
+  tsebe decode -m converted.model -g "$recorded/common/gram" "$an4/test.tsv" --reject 0 --format mlf "$@" >decoded.mlf
+}
 error_of() { word_error "$an4/test.tsv" "$1" --same O=OH | cut -d ' ' -f 1; }
 
 # converted TITLE MODELS PENALTY RUN
@@ -34,16 +36,20 @@ converted() {
 }
 
 heading "From HTK to Tsebe: word error"
-printf '| HTK'\''s models, 8 Gaussians a state | Penalty | HVite | `decode`, converted |\n|---|---|---|---|\n'
+echo "| HTK's models, 8 Gaussians a state | Penalty | HVite | \`decode\`, converted |"
+echo '|---|---|---|---|'
 converted Monophones mono8 40 02-mono8-all
 converted "Word-internal triphones" wint8 80 03-wint8-all
 converted "Cross-word triphones" xwrd8 80 04-xwrd8-all
 
 heading "From Tsebe to HTK: HVite against decode"
 tsebe train -j 1 "$an4/train.tsv" --plain-mfcc -o converted.model &>train.log || job_failed train
-tsebe convert converted.model -g "$recorded/common/gram" -o htk
-decode
+tsebe convert converted.model -g "$recorded/common/gram" -o htk 2>convert.log
 read -ra weights < <(sed -n 's/# For HVite//p' htk/config)
 cut -d '"' -f 2 pairs.scp | xargs -d '\n' tsebe HVite -C htk/config -H htk/hmmdefs "${weights[@]}" -l '*' -i out.mlf \
   -w "$recorded/common/wdnet" htk/dict htk/hmmlist
-tsebe score decoded.mlf out.mlf --format json | jq -r '"The same words in \(.right_sentences) of \(.sentences) utterances"'
+for beam in '' 300; do
+  decode ${beam:+--beam $beam}
+  tsebe score decoded.mlf out.mlf --same O=OH --format json |
+    jq -r --arg beam "${beam:-default}" '"Beam \($beam): the same words in \(.right_sentences) of \(.sentences) utterances"'
+done
