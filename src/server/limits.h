@@ -1,4 +1,4 @@
-// What one client may ask of the server. docs/deploying.md states each limit.
+// What one client may ask of the server. docs/limits.md states each limit.
 #pragma once
 
 #include <chrono>
