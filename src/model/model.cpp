@@ -11,7 +11,6 @@ namespace tsebe {
 namespace {
 
 constexpr int kMaxContext = 50;
-constexpr float kBeamShare = 0.6F;  // of the choice penalty: on held-out speakers, more finds no better words
 
 void require(bool holds, std::string_view part) {
   if (!holds) throw Error(fmt::format("the model's {} make no sense", part));
@@ -120,7 +119,7 @@ SearchOptions fit_to_grammar(SearchOptions options, const WordNetwork& grammar) 
   }
   const float extra = std::exchange(options.choice_penalty, 0) * choice / std::max(words, 1);
   options.graph.word_penalty += extra;
-  options.beam += kBeamShare * extra;
+  options.beam += extra;
   return options;
 }
 
