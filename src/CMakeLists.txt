@@ -18,8 +18,9 @@ tsebe_folder(features USES audio corpus LINKS PkgConfig::libhwy)
 tsebe_folder(lexicon USES base LINKS PkgConfig::libutf8proc TBB::tbb)
 
 tsebe_folder(acoustic USES features LINKS PkgConfig::libhwy)
-# GCC's partial redundancy pass doubles the integer kernel's sums, which then no longer fit in AVX2's registers.
-set_property(SOURCE acoustic/kernels.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
+# The kernels keep vectors in arrays, which those of unknown size cannot be.
+set_property(SOURCE acoustic/kernels.cpp acoustic/rounded.cpp features/mfcc_kernel.cpp
+  PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 tsebe_folder(search USES acoustic grammar)
 

@@ -1,6 +1,5 @@
 // Matrices rounded to 16 bits, which processors multiply twice as fast as floats. Each row of a product's
-// left side, and each column of its right, is scaled to the same length first. So no sum can overflow, and an
-// element of the product is wrong by about 1/80,000 of its row's length times its column's.
+// left side, and each column of its right, is scaled to the same length first. So no sum can overflow.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +12,12 @@ namespace tsebe {
 
 /// Two rounded numbers that follow each other in a row or in a column, the first in the low half.
 using Pair = std::int32_t;
+
+/// The length of a rounded row or column, in steps of its scale.
+constexpr float kRoundedLength = 32760;
+
+/// An element of a product is wrong by about this share of its row's length times its column's.
+constexpr float kRoundingError = 1 / 80'000.0F;
 
 struct RoundedRows {
   int depth = 0;  ///< The pairs in a row.

@@ -4,9 +4,6 @@
 #include <algorithm>
 #include <array>
 
-#ifndef HWY_DISABLED_TARGETS  // vectors of unknown size cannot be kept in arrays
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "features/mfcc_kernel.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
