@@ -5,6 +5,27 @@
 #include <utility>
 
 namespace tsebe {
+namespace {
+
+constexpr double kMostError = 0.5;  // nats
+
+// The root mean square length of [1, x, x²] in these units, were frames drawn from all the Gaussians alike.
+double usual_length(const std::vector<Mixture>& mixtures, std::span<const float> units) {
+  double sum = 0;
+  int count = 0;
+  for (const Mixture& mixture : mixtures)
+    for (const auto& [weight, mean, variance] : mixture) {
+      for (std::size_t i = 0; i < mean.size(); ++i) {
+        const double square = mean[i] * mean[i] + variance[i];
+        const double linear = units[1 + i], quadratic = units[1 + mean.size() + i] * square;
+        sum += linear * linear * square + quadratic * quadratic;
+      }
+      ++count;
+    }
+  return std::hypot(units[0], std::sqrt(sum / count));
+}
+
+}  // namespace
 
 double log_normaliser(const Gaussian& gaussian) {
   double sum = 0;
@@ -67,6 +88,8 @@ RoundedMixtures::RoundedMixtures(const std::vector<Mixture>& mixtures) {
   for (int row = 0; row < all.rows(); ++row)
     std::ranges::transform(all[row], units, all[row].begin(), std::divides());
   weights.assign(all.values(), all.columns());
+  const double longest_row = kRoundedLength * std::ranges::max(weights.scales);
+  precise = kRoundingError * longest_row * usual_length(mixtures, units) < kMostError;
 }
 
 void RoundedGaussianScorer::prepare(int first_frame, int count) {

@@ -52,7 +52,7 @@ class PackedMixture {
 
 std::vector<PackedMixture> pack(const std::vector<Mixture>& mixtures);
 
-/// In single precision, for results that must equal HTK's.
+/// In single precision, for results that must equal HTK's, and for mixtures that 16 bits cannot hold.
 class GaussianScorer : public StateScorer {
  public:
   /// Both must outlive the scorer. `features` has a row for each frame.
@@ -78,9 +78,13 @@ struct RoundedMixtures {
   RoundedRows weights;
   std::vector<int> first_rows{0};  ///< Of each state, and one more.
   std::vector<float> units;  ///< Of each column, so that rounding does not depend on the features' scales.
+
+  /// Whether scores will be right to a few tenths of a nat. Not so if means lie far from 0, or a variance is
+  /// far below the rest: a score is then the small difference of large terms.
+  bool precise = false;
 };
 
-/// Twice as fast, and right to within a tenth of a nat.
+/// Twice as fast, for mixtures that are `precise`.
 class RoundedGaussianScorer : public StateScorer {
  public:
   /// Both must outlive the scorer.

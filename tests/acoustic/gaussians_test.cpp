@@ -8,6 +8,7 @@
 #include <random>
 
 #include "acoustic/projection.h"
+#include "model/acoustics.h"
 #include "support/targets.h"
 
 using namespace tsebe;
@@ -68,6 +69,28 @@ BOOST_AUTO_TEST_CASE(mixtures_of_any_size_score_as_their_formula_says) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(only_mixtures_that_16_bits_can_hold_are_rounded) {
+  std::mt19937 random(2);
+  const Matrix means = random_matrix(kBlockFrames, 13, random);
+  for (const auto& [offset, least_variance] : {std::pair(0.0F, 1.0F), {200, 1}, {0, 1e-4F}}) {
+    Model model;
+    Matrix frames = means;
+    for (int state = 0; state < frames.rows(); ++state) {
+      frames[state][0] += offset;
+      model.mixtures.push_back({{1, {frames[state].begin(), frames[state].end()}, std::vector(13, 1.0F)}});
+    }
+    model.mixtures[0][0].variance[0] = least_variance;
+    BOOST_TEST(RoundedMixtures(model.mixtures).precise == (offset == 0 && least_variance == 1));
+    const Acoustics acoustics(model);
+    const auto scorer = acoustics.scorer(frames);
+    double worst = 0;
+    for (StateId state = scorer->load(0) - 1; state >= 0; --state)
+      worst = std::max(worst, std::abs((*scorer)[state][state] -
+                                       plain_log_likelihood(model.mixtures[state], frames[state])));
+    BOOST_TEST(worst < 0.05);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(rounded_products_hold_their_bound_at_any_scale_and_never_overflow) {
   std::mt19937 random(3);
   for (const int depth : {1, 7, 48, 577}) {
@@ -87,11 +110,11 @@ BOOST_AUTO_TEST_CASE(rounded_products_hold_their_bound_at_any_scale_and_never_ov
       columns.assign(b);
       std::vector<Lanes> product(a.rows());
       multiply(rows, 0, columns, product);
-      int wrong = 0;
+      int right = 0;  // and so a number
       for (int i = 0; i < a.rows(); ++i)
         for (int j = 0; j < a.rows(); ++j)
-          wrong += std::abs(product[i][j] - dot(i, j)) > std::sqrt(depth * dot(i, i) * dot(j, j)) / 30'000;
-      BOOST_TEST(wrong == 0);
+          right += std::abs(product[i][j] - dot(i, j)) <= std::sqrt(depth * dot(i, i) * dot(j, j)) / 30'000;
+      BOOST_TEST(right == a.rows() * a.rows());
     });
   }
 }
