@@ -70,6 +70,7 @@ class Acceptor::Match {
   struct Arrivals {
     std::vector<int> tokens;
     bool settled = false;
+    double floor = 0;  // the least of their weights, once there is room for no more
   };
 
   // "twenty-five" is two words, unless the grammar has it as one.
@@ -89,22 +90,24 @@ class Acceptor::Match {
   // True if the arc's node is reached for the first time since the last word.
   bool extend(int token, const WordNetwork::Arc& arc) {
     Token next{arc.to, token, arc.word, tokens_[token].log_weight + arc.log_weight, tokens_[token].values};
+    const auto [entry, is_new] = current_.try_emplace(arc.to);
+    auto& [rivals, settled, floor] = entry->second;
+    if (settled || (rivals.size() == most_ && next.log_weight <= floor)) return false;
     if (const auto* word = has_no_word(arc) ? nullptr : &acceptor_.words_[arc.word]; word && word->value)
       for (const unsigned char c : *word->value) next.values = (next.values ^ c) * kFnvPrime + 1;
-    const auto [entry, is_new] = current_.try_emplace(arc.to);
-    auto& [rivals, settled] = entry->second;
-    if (settled) return false;
-    auto rival = std::ranges::find(rivals, next.values, [&](int i) { return tokens_[i].values; });
-    if (rival == rivals.end() && rivals.size() < most_) {
+    const auto lightest = [this](const std::vector<int>& among) {
+      return std::ranges::min(among, {}, [&](int i) { return std::pair(tokens_[i].log_weight, -i); });
+    };
+    const auto same = std::ranges::find(rivals, next.values, [&](int i) { return tokens_[i].values; });
+    if (same == rivals.end() && rivals.size() < most_) {
       rivals.push_back(tokens_.size());
       tokens_.push_back(next);
-      return is_new;
+    } else if (Token& rival = tokens_[same == rivals.end() ? lightest(rivals) : *same];
+               next.log_weight > rival.log_weight) {
+      rival = next;
     }
-    if (rival == rivals.end())
-      rival =
-          std::ranges::min_element(rivals, {}, [&](int i) { return std::pair(tokens_[i].log_weight, -i); });
-    if (next.log_weight > tokens_[*rival].log_weight) tokens_[*rival] = next;
-    return false;
+    if (rivals.size() == most_) floor = tokens_[lightest(rivals)].log_weight;
+    return is_new;
   }
 
   void follow_word(const Word& said, std::size_t first, std::size_t last) {

@@ -423,6 +423,12 @@ BOOST_AUTO_TEST_CASE(rules_past_the_limits_are_refused) {
   BOOST_TEST(contains(error_of([&] { values(hoarding, "x"); }), "limit of 65536 bytes"));
 }
 
+BOOST_AUTO_TEST_CASE(the_heaviest_few_of_many_values_are_kept_in_any_order) {
+  for (const Text ways : {"/1/ x {a} | /2/ x {b} | /3/ x {c} | /5/ x {d} | /7/ x {e}",
+                          "/7/ x {e} | /2/ x {b} | /5/ x {d} | /1/ x {a} | /3/ x {c}"})
+    check_value(parse_grammar(abnf(fmt::format("$a = {};", ways)), "g"), "x", "e|d|c");
+}
+
 BOOST_AUTO_TEST_CASE(rules_that_form_a_state_machine_stay_as_small_as_it) {
   std::string rules = "$a = $s0;";
   for (int i = 0; i < 100; ++i)
