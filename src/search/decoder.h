@@ -29,12 +29,11 @@ struct DecoderOptions {
   int state_count = 0;
   float rival_beam = 0;  ///< Margins are measured up to this many nats.
   std::vector<StateId> silence;
-  std::vector<int> meanings;  ///< As in Rivals.
-  std::vector<int> keys;      ///< As for best_paths.
-  int max_states =
-      std::numeric_limits<int>::max();  ///< In play at one frame. It grows when the beam is widened.
-  int states_limit = std::numeric_limits<int>::max();  ///< But never beyond this.
-  int harder_tokens = 0;  ///< What a second search may spend over all its frames.
+  std::vector<int> meanings;               ///< As in Rivals.
+  std::vector<int> keys;                   ///< As for best_paths.
+  int max_states = Viterbi::kAnyStates;    ///< In play at one frame. It grows when the beam is widened.
+  int states_limit = Viterbi::kAnyStates;  ///< But never beyond this.
+  int harder_tokens = 0;                   ///< What a second search may spend over all its frames.
   bool finds_sound_alikes = false;
 };
 
@@ -54,11 +53,16 @@ class Decoder {
   /// With a count of 0, it finds only the leading path. Without `widen`, it tries only the first beam.
   Decoding decode(StateScorer& scorer, int count, bool widen = true, std::optional<Pruning> first = {}) const;
 
-  /// A wider search of so many frames, within `harder_tokens`, if it would keep many
-  /// more.
+  /// A wider search of so many frames, within `harder_tokens`, if it would keep many more.
   std::optional<Pruning> harder_pruning(int frames) const;
 
  private:
+  struct Found;
+
+  // `beam` is that of `first`, or a wider one.
+  Found find(StateScorer& scorer, int count, Pruning first, float beam) const;
+  Candidate examine(const GraphPath& path, const Found& found, StateScorer& scorer) const;
+
   SearchGraph graph_;
   ArrivingArcs arriving_;
   DecoderOptions options_;

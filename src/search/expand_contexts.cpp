@@ -14,8 +14,6 @@ namespace {
 constexpr std::size_t kDenseRoom = 1 << 18;  // a small grammar needs far more copies of a phone than a list
 constexpr int kNone = std::numeric_limits<int>::min();
 
-Cost bounded_cost(float log_weight) { return to_cost(std::min(log_weight, kMaxLoss)); }
-
 }  // namespace
 
 // States are numbered from 0, and the nodes that take no frame by complements.
@@ -95,7 +93,7 @@ class SearchGraph::Expander {
       else if (allows(rights, kNoPhone))
         ways_.push_back({0, ~1});
       choices_.resize(first_choice);
-      add_cost(first_way, bounded_cost(arc.log_weight));
+      add_cost(first_way, to_cost(arc.log_weight));
       if (arc.last) return;
     }
   }

@@ -41,6 +41,7 @@ class Viterbi {
   };
 
   static constexpr int kKeepAll = std::numeric_limits<int>::max();
+  static constexpr int kAnyStates = std::numeric_limits<int>::max();
 
   /// The graph must outlive the search. Alternatives need every token, so it keeps them all until they are
   /// `most_kept`, and then only the survivors. Beyond `small_graph` nodes, it gives up some speed so that its
@@ -49,7 +50,7 @@ class Viterbi {
 
   /// Starts an utterance. Paths that fall more than `beam` nats behind the best are dropped, and so are the
   /// worst at any frame that has more than `max_states`.
-  void begin(float beam, int max_states = std::numeric_limits<int>::max());
+  void begin(float beam, int max_states = kAnyStates);
 
   /// Takes the frames that the scorer has gained since the last call.
   void advance(StateScorer& scorer);

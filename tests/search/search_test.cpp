@@ -334,6 +334,29 @@ BOOST_AUTO_TEST_CASE(a_directory_is_searched_exactly_and_yields_every_name_that_
   BOOST_TEST(alikes_compared > 10);
 }
 
+BOOST_AUTO_TEST_CASE(of_millions_of_sentences_that_sound_alike_the_likeliest_are_found) {
+  constexpr int kValues = 1000;
+  Problem problem(4, 40);
+  std::string word = "a%0";
+  for (int i = 1; i < kValues; ++i) word += " | a%" + std::to_string(i);
+  problem.words = parse_grammar("$a = " + word + "; ( $a $a $a )", "test");
+  problem.strings.assign(problem.words.words.size(), {{{2, 3}}});
+  problem.options.grammar_scale = 1;
+  for (WordNetwork::Arc& arc : problem.words.arcs)
+    if (arc.word != WordNetwork::kNoWord) arc.log_weight = -std::stoi(*problem.words.words[arc.word].value);
+  const SearchGraph graph = problem.graph();
+  TableScorer scorer(problem.scores);
+  const GraphPath path = best_path(graph, scorer, kNoPruning).value();
+  const std::vector<GraphPath> alikes = sound_alikes(graph, path, word_keys(problem));
+
+  std::vector<int> sums;  // of three values
+  for (int i = 1; i < 1000; ++i) sums.push_back(i / 100 + i / 10 % 10 + i % 10);
+  std::ranges::sort(sums);
+  BOOST_TEST_REQUIRE(alikes.size() == kMaxSoundAlikes - 1);
+  for (int i = 0; i < alikes.size(); ++i)
+    BOOST_TEST(std::lround(path.log_score - alikes[i].log_score) == sums[i]);
+}
+
 BOOST_AUTO_TEST_CASE(a_limit_on_the_states_in_play_keeps_the_best_of_them) {
   const Problem problem = directory(1, 30, 1500);
   const SearchGraph graph = problem.graph(2);
@@ -364,6 +387,35 @@ BOOST_AUTO_TEST_CASE(paying_early_leaves_fewer_tokens_within_a_beam) {
   const std::size_t before = tokens();
   graph.pay_early();
   BOOST_TEST(tokens() < before);
+}
+
+BOOST_AUTO_TEST_CASE(a_harder_search_finds_names_that_the_first_pruned) {
+  int rescued = 0;
+  for (int seed = 0; seed < 10; ++seed) {
+    const Problem problem = directory(seed, 30, 200);
+    const std::vector<int> keys = word_keys(problem);
+    const Decoder decoder(problem.graph(2), {.beam = 500,
+                                             .state_count = kStates,
+                                             .rival_beam = 8,
+                                             .meanings = keys,
+                                             .keys = keys,
+                                             .max_states = 8,
+                                             .harder_tokens = 300'000});
+    TableScorer scorer(problem.scores);
+    const auto heard = [&](std::optional<Pruning> pruning) {
+      return sentence_of(problem, decoder.decode(scorer, 1, true, pruning).leading);
+    };
+    const Sentence best = heard(Pruning{kNoPruning, Viterbi::kAnyStates});
+    BOOST_TEST(heard(decoder.harder_pruning(30).value()) == best);
+    rescued += heard({}) != best;
+  }
+  BOOST_TEST(rescued > 2);
+}
+
+BOOST_AUTO_TEST_CASE(any_score_has_a_cost_that_cannot_overflow) {
+  BOOST_TEST(to_cost(-2) == 2 * kCostsPerNat);
+  for (const float score : {-1e9F, -INFINITY, NAN}) BOOST_TEST(to_cost(score) == kMaxLoss * kCostsPerNat);
+  for (const float score : {1e9F, INFINITY}) BOOST_TEST(to_cost(score) == -kMaxLoss * kCostsPerNat);
 }
 
 BOOST_AUTO_TEST_CASE(a_rival_differs_in_meaning_or_in_count_but_not_in_its_boundaries) {
@@ -410,7 +462,8 @@ BOOST_AUTO_TEST_CASE(chunks_and_garbage_collection_change_no_path) {
     whole.begin(30);
     whole.advance(scorer);
 
-    Viterbi chunked(graph);
+    // Half of them begin by keeping all, and half hash their offers.
+    Viterbi chunked(graph, seed % 8 ? whole.tokens().size() / 2 : 0, seed < 20 ? 0 : graph.node_count());
     chunked.begin(30);
     for (scorer.visible = 0; scorer.visible < problem.scores.rows(); chunked.advance(scorer))
       scorer.visible = std::min<int>(scorer.visible + problem.random() % 70, problem.scores.rows());
@@ -418,6 +471,7 @@ BOOST_AUTO_TEST_CASE(chunks_and_garbage_collection_change_no_path) {
     BOOST_TEST(chunked.path()->nodes == whole.path()->nodes);
     BOOST_TEST(chunked.path()->log_score == whole.path()->log_score);
     BOOST_TEST(chunked.tokens().size() < whole.tokens().size());
+    BOOST_TEST((whole.kept_all() && !chunked.kept_all()));
   }
 }
 
