@@ -158,7 +158,11 @@ void refuse_huge_numbers(const Json& json) {
 // The lexicon's files stay out of the JSON, which would take milliseconds to unescape them.
 std::string join_files(const LexiconFiles& files) {
   std::string joined;
-  for (const auto& [name, text] : files) joined.append(name).append(1, '\0').append(text) += '\0';
+  for (const auto& [name, text] : files)
+    for (const std::string_view part : {std::string_view(name), std::string_view(text)}) {
+      if (utf8_prefix_size(part) < part.size()) throw Error("the model's lexicon is not text");
+      joined.append(part).push_back('\0');
+    }
   return joined;
 }
 

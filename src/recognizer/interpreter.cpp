@@ -8,104 +8,17 @@
 #include "corpus/result_formats.h"
 #include "features/voicing.h"
 #include "recognizer/confidence.h"
-#include "recognizer/meanings.h"
 #include "recognizer/namesakes.h"
+#include "recognizer/search_plan.h"
 #include "recognizer/valid_values.h"
 #include "search/sound_alikes.h"
 
 namespace tsebe {
 namespace {
 
-double seconds_of(const Clip& clip, const Engine& engine) {
-  return 1.0 * clip.samples.size() / engine.front_end.sample_rate();
-}
-
-void refuse_as_silent(Result& result) {
-  result.status = Status::kNoInput;
-  result.reason = "the recording holds no speech";
-}
-
-void refuse_as_unfitting(double start_seconds, Result& result) {
-  result.status = Status::kNoMatch;
-  result.reason = fmt::format("no whole sentence fits its {:.2f} s, even with a wider beam",
-                              result.end_seconds - start_seconds);
-}
-
 void refuse_as_invalid(std::string_view check, Result& result) {
   result.status = Status::kNoMatch;
   result.reason = fmt::format("no likely sentence passes the {} check", check);
-}
-
-struct Clock {
-  const Features& features;
-  double offset_seconds;
-
-  double start(int first_frame) const { return offset_seconds + features.start_seconds(first_frame); }
-  double end(int end_frame) const { return offset_seconds + features.end_seconds(end_frame - 1); }
-
-  TimedWord time(const Word& word, const std::string& language, const WordSegment& found) const {
-    return {word.spelling, language, start(found.first_frame), end(found.end_frame)};
-  }
-};
-
-// A grammar with this many words outside its loops is searched as a directory: see docs/directories.md.
-constexpr int kDirectoryWords = 2000;
-constexpr double kDirectoryStates = 500;  // in play at one frame, at the model's own beam
-
-// A directory is searched again, harder, for an answer that fits loosely and is neither likely nor hopeless.
-constexpr float kCloseFit = 7;  // in units of Calibration::nats
-constexpr double kHopeless = 0.001;
-constexpr double kLikely = 0.8;
-constexpr int kHarderTokens = 1'000'000;
-
-// A path that was pruned can win only by fitting better where the answer fits badly. So the answer's misfit
-// says how far behind a better one may have been.
-std::optional<Pruning> second_search(const Decoder& decoder, const Evidence& answer, int frames,
-                                     const Calibration& calibration) {
-  constexpr float kLeastBeam = 0.25F;  // of the widest
-  constexpr float kRegained = 0.3F;    // of the misfit
-  float misfit = answer.stray;
-  for (const WordEvidence& word : answer.words) misfit += word.total_gap;
-  std::optional<Pruning> harder = decoder.harder_pruning(frames);
-  if (!harder || misfit < kCloseFit * calibration.nats) return std::nullopt;
-  const double confidence = weigh(answer, calibration).sentence;
-  if (confidence < kHopeless || confidence > kLikely) return std::nullopt;
-  harder->beam = std::min(harder->beam, kLeastBeam * harder->beam + kRegained * misfit);
-  return harder;
-}
-
-Decoder make_decoder(const Engine& engine, const WordNetwork& grammar, const SearchOptions& options,
-                     int states_limit, WayLanguages& languages) {
-  const Model& model = engine.model;
-  Vocabulary vocabulary = pronounce(grammar, engine.lexicon, model.phones);
-  languages = std::move(vocabulary.languages);
-  const std::vector<bool> looping = looping_arcs(grammar);
-  auto [wordings, meanings] = number_meanings(grammar, vocabulary.strings, looping);
-  DecoderOptions decoding{.beam = options.beam,
-                          .state_count = state_count(model),
-                          .rival_beam = kWidestMargin * model.calibration.nats,
-                          .silence = model.hmms.find({.centre = model.search.graph.pause}).states,
-                          .meanings = std::move(meanings),
-                          .keys = std::move(wordings),
-                          .states_limit = states_limit};
-  int unrepeated = 0;
-  for (std::size_t arc = 0; arc < looping.size(); ++arc)
-    unrepeated += !looping[arc] && decoding.keys[arc] >= 0;
-  decoding.finds_sound_alikes =  // but a plain loop of words is dictation
-      unrepeated > 0 ||
-      std::ranges::any_of(grammar.words, [](const Word& word) { return word.value.has_value(); });
-  float lookahead = 0;
-  if (unrepeated >= kDirectoryWords) {
-    const double widening = options.beam / fit_to_grammar(model.search, grammar).beam;
-    decoding.max_states = std::clamp(kDirectoryStates * widening * widening, kDirectoryStates, 1e9);
-    decoding.harder_tokens = widening < 1 ? 0 : kHarderTokens;
-    lookahead = std::max(options.graph.grammar_scale / 4, 1.0F);
-  }
-  PhoneNetwork phones = spell_out(grammar, vocabulary.strings, options.graph, lookahead);
-  vocabulary = {};
-  SearchGraph graph(std::move(phones), model.hmms);
-  graph.pay_early();
-  return {std::move(graph), std::move(decoding)};
 }
 
 }  // namespace
@@ -271,39 +184,6 @@ Prefix Interpreter::read_prefix(std::span<const WordSegment> segments, const Fea
   }
   const auto [complete, can_go_on] = steps().follow(words);
   return {std::move(heard), complete, can_go_on};
-}
-
-Result align(const Engine& engine, Clip clip, const Utterance& utterance, const SearchOptions& options) {
-  if (!utterance.transcript) throw Error(utterance.place, "there is no text to align");
-  const std::vector<WordUse> words = spoken_words(utterance);
-  const std::vector<Pronunciations> ways = engine.lexicon.pronounce_all(words);
-  Result result{.end_seconds = clip.start_seconds + seconds_of(clip, engine)};
-  Features features = engine.front_end.compute(clip.samples);
-  if (!features.has_sound) {
-    refuse_as_silent(result);
-    return result;
-  }
-  const WordNetwork sentence = sentence_network(words);
-  const SearchGraph graph(sentence, to_phone_strings(words, ways, engine.lexicon, engine.model.phones),
-                          engine.model.hmms, options.graph);
-  const Matrix frames = project(std::move(features.frames), engine.model.projection);
-  const std::optional<GraphPath> path = best_path(graph, *engine.acoustics.scorer(frames), options.beam);
-  if (!path) {
-    refuse_as_unfitting(clip.start_seconds, result);
-    return result;
-  }
-
-  const Clock clock{features, clip.start_seconds};
-  for (const WordSegment& found : segment(graph, *path)) {
-    if (found.word_arc == WordSegment::kPause) continue;
-    const Pronunciation& way = ways[found.word_arc][found.pronunciation];
-    TimedWord& word =
-        result.best.words.emplace_back(clock.time(sentence.words[found.word_arc], way.language, found));
-    for (int i = 0; const PhoneSegment& phone : found.phones)
-      word.phones.push_back({way.phones[i++], clock.start(phone.first_frame), clock.end(phone.end_frame())});
-  }
-  result.best.value = to_string(result.best);
-  return result;
 }
 
 }  // namespace tsebe

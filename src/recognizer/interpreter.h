@@ -1,24 +1,17 @@
-// Samples in memory to a result: against a grammar, or against their own transcript.
+// Samples in memory to a result, against a grammar.
 #pragma once
 
 #include <memory>
 
-#include "corpus/utterance.h"
 #include "grammar/accept.h"
 #include "lexicon/lazy.h"
 #include "model/vocabulary.h"
-#include "recognizer/engine.h"
+#include "recognizer/clip.h"
 #include "recognizer/recognizer.h"
 #include "recognizer/word_steps.h"
 #include "search/decoder.h"
 
 namespace tsebe {
-
-/// Samples at the engine's rate, and where they start in their recording or call.
-struct Clip {
-  std::vector<float> samples;
-  double start_seconds = 0;
-};
 
 /// What has been said so far, whether or not the grammar may end there.
 struct Prefix {
@@ -30,7 +23,7 @@ struct Prefix {
 /// Immutable and thread-safe.
 class Interpreter {
  public:
-  static constexpr int kNoLimit = std::numeric_limits<int>::max();
+  static constexpr int kNoLimit = Viterbi::kAnyStates;
 
   /// One Error names all the grammar's words that cannot be pronounced. `states_limit` bounds the states in
   /// play at a frame, however wide the beam gets.
@@ -76,8 +69,5 @@ class Interpreter {
   Acceptor acceptor_;
   Lazy<WordSteps> steps_;
 };
-
-/// The times of a transcript's words and phones. An Error tells of words that cannot be pronounced.
-Result align(const Engine& engine, Clip clip, const Utterance& utterance, const SearchOptions& options);
 
 }  // namespace tsebe

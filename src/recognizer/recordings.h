@@ -1,6 +1,7 @@
 // Recordings to results. Nothing here throws for a bad one: the result's status and reason tell of it.
 #pragma once
 
+#include "recognizer/align.h"
 #include "recognizer/interpreter.h"
 
 namespace tsebe {

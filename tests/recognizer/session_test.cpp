@@ -1,7 +1,7 @@
 // Live calls, made of Debian's telephone prompts on a slightly noisy line.
 #include "recognizer/session.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/test/unit_test.hpp>
 #include <cmath>
@@ -13,6 +13,7 @@
 #include "grammar/load.h"
 #include "model/model_file.h"
 #include "recognizer/recordings.h"
+#include "recognizer/search_plan.h"
 #include "support/support.h"
 #include "support/targets.h"
 #include "support/wav.h"
@@ -360,6 +361,41 @@ BOOST_AUTO_TEST_CASE(every_instruction_set_hears_the_same_words_at_the_same_time
                                     &TimedWord::end_seconds));
       BOOST_TEST(std::abs(*result.best.confidence - *first->best.confidence) < 0.002);
     });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(only_a_doubtful_loose_fit_in_a_directory_is_searched_again) {
+  const auto engine = load_engine();
+  const auto decoder = [&](int words) {
+    const WordNetwork names =
+        parse_grammar(fmt::format("( {} )", fmt::join(std::vector<std::string>(words, "ONE"), " ")), "names");
+    WayLanguages languages;
+    return make_decoder(*engine, names, fit_to_grammar(engine->model.search, names), Interpreter::kNoLimit,
+                        languages);
+  };
+  // With no weights but the sentence's constant, that alone sets the confidence.
+  const auto again = [](const Decoder& with, float misfit, float log_odds, int frames = 200) {
+    return second_search(with, {.words = {{.frames = 50, .total_gap = misfit, .margin = 8}}}, frames,
+                         {.word = {20}, .sentence = {log_odds}});
+  };
+  const Decoder directory = decoder(2000);
+  const Pruning widest = directory.harder_pruning(200).value();
+  BOOST_TEST(again(directory, 1000, 0).value().beam == widest.beam);
+  BOOST_TEST(again(directory, 10, 0).value().beam < widest.beam / 2);
+  BOOST_TEST(again(directory, 10, 0).value().max_states == 5000);
+  BOOST_TEST(!again(directory, 5, 0));          // a close fit
+  BOOST_TEST(!again(directory, 100, 3));        // likely
+  BOOST_TEST(!again(directory, 100, -9));       // hopeless
+  BOOST_TEST(!again(directory, 100, 0, 2000));  // too long to keep many more states
+  BOOST_TEST(!again(decoder(1999), 100, 0));
+}
+
+BOOST_AUTO_TEST_CASE(a_model_that_would_not_open_is_not_saved) {
+  Model model = load_model(source_path("tests/recognizer/format-1.model"));
+  const Scratch scratch;
+  for (const std::string& text : {std::string("a\0b", 3), std::string("\xFF")}) {
+    model.lexicon["words"] = text;
+    BOOST_TEST(contains(error_of([&] { save_model(model, scratch / "bad.model"); }), "lexicon is not text"));
   }
 }
 
