@@ -43,7 +43,8 @@ result() {
 wall_seconds() {
   local TIMEFORMAT=%3R
   for _ in 1 2 3 4 5; do
-    { time tsebe decode -j "$1" -m "$2" -g "$grammar" "$shared/corpora/an4/train.tsv" -o batch.txt &>batch.log; } 2>&1
+    { time tsebe decode -j "$1" -m "$2" -g "$grammar" "$shared/corpora/an4/train.tsv" -o batch.txt &>batch.log; } 2>&1 ||
+      job_failed batch
   done | sort -g | sed -n 1p
 }
 
@@ -94,8 +95,9 @@ cmp built_in.trn built_in_avx2.trn
 race 21 one_recording
 printf '\nOne recording of %.1f s, start to exit: %s CPU s\n' "$(soxi -D test/cen8-fcaw-b.wav)" "${best[one_recording]}"
 for model in an4.model builtin; do
-  awk -v model=$model '{ printf "Two threads against one, %s: %.2f times\n", model, $1 / $2 }' \
-    <<<"$(wall_seconds 1 $model) $(wall_seconds 2 $model)"
+  one=$(wall_seconds 1 $model)
+  two=$(wall_seconds 2 $model)
+  awk -v model=$model '{ printf "Two threads against one, %s: %.2f times\n", model, $1 / $2 }' <<<"$one $two"
 done
 
 echo
