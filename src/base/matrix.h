@@ -21,12 +21,6 @@ class Matrix {
     return values().subspan(row * columns_, columns_);
   }
 
-  /// Keeps the rows that remain; new rows are zero.
-  void resize_rows(int rows) {
-    rows_ = rows;
-    values_.resize(std::size_t{1} * rows * columns_);
-  }
-
   bool operator==(const Matrix&) const = default;
 
  private:
