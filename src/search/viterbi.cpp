@@ -43,10 +43,11 @@ void Viterbi::begin(float beam, int max_states) {
   token_count_ = 1;
   kept_all_ = most_kept_ > 0;
   token_limit_ = std::max(most_kept_, kLeastTokenLimit);
+  const Branching start{make_offer(0, 0), graph_.far_arcs() + ~graph_.nodes()[SearchGraph::kStart].link};
   std::visit(
       [&](auto& offers) {
         offers.states.clear();
-        follow_far_arcs(offers, std::array{0});
+        follow_far_arcs(offers, std::span(&start, 1));
       },
       offers_);
 }
@@ -65,7 +66,8 @@ void Viterbi::advance(StateScorer& scorer) {
 
 // Turns the offers into tokens, and offers each its nearest arcs. Gives the tokens that have far ones.
 // Which nodes are in play is unpredictable, so these loops have no branches to mispredict.
-[[gnu::noinline]] std::span<const int> Viterbi::take_frame(auto& table, StateScorer::Frame scores) {
+[[gnu::noinline]] std::span<const Viterbi::Branching> Viterbi::take_frame(auto& table,
+                                                                          StateScorer::Frame scores) {
   if (tokens_.size() < token_count_ + table.size())
     tokens_.resize(token_count_ + table.size() + kSpareTokens);
   if (branching_.size() <= table.size()) branching_.resize(2 * table.size() + 1);
@@ -92,16 +94,19 @@ void Viterbi::advance(StateScorer& scorer) {
   }
 
   auto offers = table.start();
-  int* branching = branching_.data();
+  Branching* branching = branching_.data();
+  const SearchGraph::FarArc* const arcs = graph_.far_arcs();
   int index = frame_token_ = token_count_;
-  for (const Token token : std::span(first, kept)) {
-    const SearchGraph::Node node = nodes[token.node];
+  for (const Token& token : std::span(first, kept)) {
+    const int at = token.node;
+    const SearchGraph::Node node = nodes[at];
     const SearchGraph::Shape& shape = shape_of(node);
-    if (shape.stay != SearchGraph::kNever)
-      offers.propose(token.node, make_offer(token.cost + shape.stay, index));
-    offers.propose(node.link & ~(node.link >> 31), make_offer(token.cost + shape.move, index));
-    *branching = index++;
-    branching += node.link < 0;
+    const Offer own = make_offer(token.cost, index++);
+    const int far = node.link >> 31;  // all ones, or none
+    if (shape.stay != SearchGraph::kNever) offers.propose(at, own + make_offer(shape.stay, 0));
+    offers.propose(node.link & ~far, own + make_offer(shape.move, 0));
+    *branching = {own, arcs + (~node.link & far)};
+    branching += -far;
   }
   offers.finish();
   token_count_ = index;
@@ -109,7 +114,7 @@ void Viterbi::advance(StateScorer& scorer) {
 }
 
 // Follows the arcs of some tokens, and then of the instants that they reach.
-[[gnu::noinline]] void Viterbi::follow_far_arcs(auto& offers, std::span<const int> branching) {
+[[gnu::noinline]] void Viterbi::follow_far_arcs(auto& offers, std::span<const Branching> branching) {
   auto states = offers.states.start();
   auto instants = offers.instants.start();
   const SearchGraph::Node* const nodes = graph_.nodes();
@@ -117,12 +122,11 @@ void Viterbi::advance(StateScorer& scorer) {
   const int instant_count = graph_.instant_count();
   const Cost cutoff = cutoff_;
   constexpr bool kLarge = std::is_same_v<decltype(offers), Offers<HashedSlot>&>;
-  const auto follow = [&](int index, Token from) {
-    const Offer own = make_offer(from.cost, index);
-    for (const SearchGraph::FarArc* next = arcs + ~nodes[from.node].link; next->cost <= cutoff - from.cost;
-         ++next) {
+  const auto follow = [&](Branching from) {
+    const Cost slack = cutoff - cost_of(from.own);
+    for (const SearchGraph::FarArc* next = from.arcs; next->cost <= slack; ++next) {
       const SearchGraph::FarArc arc = *next;
-      const Offer offer = own + make_offer(arc.cost, 0);
+      const Offer offer = from.own + make_offer(arc.cost, 0);
       if (kLarge) __builtin_prefetch(nodes + arc.to);
       if (arc.to >= instant_count) {
         states.propose(arc.to, offer);
@@ -134,16 +138,16 @@ void Viterbi::advance(StateScorer& scorer) {
     }
   };
   if (kLarge)
-    for (const int token : branching) __builtin_prefetch(arcs + ~nodes[tokens_[token].node].link);
-  for (const int token : branching) follow(token, tokens_[token]);
+    for (const Branching& from : branching) __builtin_prefetch(from.arcs);
+  for (const Branching& from : branching) follow(from);
 
   end_token_ = kNoToken;
   offered_instants_.drain([&](int node) {
     const Offer offer = instants.best(node);
     if (token_count_ == tokens_.size()) tokens_.resize(token_count_ + kSpareTokens);
-    const Token token = tokens_[token_count_] = {node, token_of(offer), cost_of(offer)};
+    tokens_[token_count_] = {node, token_of(offer), cost_of(offer)};
     if (node == graph_.end()) end_token_ = token_count_;
-    follow(token_count_++, token);
+    follow({make_offer(cost_of(offer), token_count_++), arcs + ~nodes[node].link});
   });
   states.finish();
   instants.finish();

@@ -77,11 +77,17 @@ class Viterbi {
   };
   using AnyOffers = std::variant<Offers<OwnSlot>, Offers<HashedSlot>>;
 
+  // A token that has far arcs, and the first of them.
+  struct Branching {
+    Offer own;
+    const SearchGraph::FarArc* arcs;
+  };
+
   static AnyOffers make_offers(const SearchGraph& graph, bool hashed);
   GraphPath trace_back(int last_token) const;
-  std::span<const int> take_frame(auto& table, StateScorer::Frame scores);
+  std::span<const Branching> take_frame(auto& table, StateScorer::Frame scores);
   Cost cutoff(std::span<const Token> tokens, Cost best) const;
-  void follow_far_arcs(auto& offers, std::span<const int> branching);
+  void follow_far_arcs(auto& offers, std::span<const Branching> branching);
   void collect_garbage(auto& table);
 
   const SearchGraph& graph_;
@@ -89,7 +95,7 @@ class Viterbi {
   bool kept_all_ = false;
   AnyOffers offers_;
   NodeQueue offered_instants_;
-  std::vector<int> branching_;  // the tokens of a frame that have far arcs
+  std::vector<Branching> branching_;
   std::vector<Token, boost::noinit_adaptor<std::allocator<Token>>> tokens_;
   std::vector<int> column_ends_;
   int token_count_ = 0;
