@@ -7,7 +7,6 @@
 #define HWY_TARGET_INCLUDE "acoustic/kernels.cpp"
 #include <hwy/foreach_target.h>  // must come first
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 #include "acoustic/product_inl.h"
@@ -67,6 +66,17 @@ HWY_INLINE Vector exp_difference(Vector a, Vector b) {
   return hn::BitCast(d, hn::BitCast(integers, power) + hn::ShiftLeft<23>(hn::BitCast(integers, whole)));
 }
 
+// Likewise ln x, for x >= 1. Taking off the bits of the root of 1/2 leaves the nearest power of two on top.
+HWY_INLINE Vector logarithm(Vector x) {
+  const auto bits = hn::BitCast(integers, x);
+  const auto power = hn::ShiftRight<23>(bits - hn::Set(integers, 0x3F3504F3));
+  const Vector rest = hn::BitCast(d, bits - hn::ShiftLeft<23>(power)) - hn::Set(d, 1);
+  Vector series = hn::Set(d, 0.17512922F);  // a minimax fit of ln(1 + x) / x
+  for (const float factor : {-0.2734986F, 0.33734535F, -0.49923358F, 0.99991887F})
+    series = hn::MulAdd(series, rest, hn::Set(d, factor));
+  return hn::MulAdd(hn::ConvertTo(d, power), hn::Set(d, std::numbers::ln2_v<float>), series * rest);
+}
+
 void log_sum_exp(std::span<const Lanes> terms, Lanes& out) {
   largest_lanes(terms, out);
   for (int frame = 0; frame < kBlockFrames; frame += 3 * kWidth) {
@@ -75,7 +85,7 @@ void log_sum_exp(std::span<const Lanes> terms, Lanes& out) {
     sum.fill(hn::Zero(d));
     for (const Lanes& term : terms)
       for (int i = 0; i < 3; ++i) sum[i] += exp_difference(hn::Load(d, &term[frame + i * kWidth]), most[i]);
-    for (int i = 0; i < 3; ++i) hn::Store(most[i] + hn::Log(d, sum[i]), d, &out[frame + i * kWidth]);
+    for (int i = 0; i < 3; ++i) hn::Store(most[i] + logarithm(sum[i]), d, &out[frame + i * kWidth]);
   }
 }
 

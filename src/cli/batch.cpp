@@ -1,5 +1,7 @@
 #include "cli/batch.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -103,6 +105,10 @@ std::vector<Utterance> BatchOptions::read(std::span<const Path> inputs) const {
 Exit run_batch(std::span<const Utterance> utterances, const BatchOptions& options,
                const std::function<Result(const Utterance&)>& listen,
                const std::function<void(const Utterance&, const Result&)>& note) {
+  // Each recording needs about the memory that the last one freed, so the C library should not give that
+  // back.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   ResultWriter writer(options, utterances);
   std::size_t failures = 0;
   const auto give = [&](std::size_t i, Result result) {
