@@ -18,9 +18,15 @@ tsebe_folder(features USES audio corpus LINKS PkgConfig::libhwy)
 tsebe_folder(lexicon USES base LINKS PkgConfig::libutf8proc TBB::tbb)
 
 tsebe_folder(acoustic USES features LINKS PkgConfig::libhwy)
-# The kernels keep vectors in arrays, which those of unknown size cannot be.
-set_property(SOURCE acoustic/kernels.cpp acoustic/rounded.cpp features/mfcc_kernel.cpp
+
+# The kernels keep vectors in std::array. So those of unknown size are out, and on Arm the standard library must be
+# compiled for the same target as Highway's NEON, or GCC will not inline one into the other.
+set(kernels features/mfcc_kernel.cpp acoustic/kernels.cpp acoustic/rounded.cpp)
+set_property(SOURCE ${kernels}
   PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+endif()
 
 tsebe_folder(search USES acoustic grammar)
 
