@@ -61,8 +61,8 @@ breakdown() {
   perf report -i perf.data --sort symbol -F sample,symbol 2>/dev/null |
     awk -v title="$1" -v frame="${best[$2]}" -v seconds="$seconds" -v work="$(multiply_adds "$3")" '/^ *[0-9]/ {
       part[/Product<int|multiply_pairs/ ? 1 : /log_sum_exp|round_|Rounded|Scorer|ScoreCache|Moments|rectify|largest/ ? 2 : \
-        /Viterbi/ ? 3 : /find_links|ArrivingArcs|TokenColumn|measure_|aperiodicity/ ? 4 : \
-        /_frames|FrontEnd|project|Product<float/ ? 5 : 6] += $1
+        /Viterbi/ ? 3 : /find_links|BackwardPass|ArrivingArcs|TokenColumn|measure_|aperiodicity/ ? 4 : \
+        /_frames|FrontEnd|project|Product<float|multiply_floats/ ? 5 : 6] += $1
       all += $1 }
     END { frame *= 1e4 / seconds; printf "| %s |", title
       for (i = 1; i <= 6; i++) printf " %.2f |", frame * part[i] / all
