@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/code_fence.h"
 #include "base/text.h"
 #include "grammar/arpa.h"
 #include "grammar/builtin.h"
 #include "grammar/compact.h"
+#include "grammar/expression.h"
 #include "grammar/graph.h"
 #include "grammar/hparse.h"
 #include "grammar/name_list.h"
@@ -30,9 +32,25 @@ bool opens_slf(std::string_view line) {
          line.find_first_of("|;") == std::string_view::npos;
 }
 
+// Parsing so many would take seconds and a gigabyte, only to find the network too large.
+void refuse_too_many_words(std::string_view text, const std::string& file_name) {
+  const auto parts_words = [](unsigned char c) {
+    return c <= ' ' || c == '|' || c == '(' || c == '[' || c == '>';
+  };
+  const auto opens_word = [](unsigned char c) { return c >= 0x80 || std::isalnum(c); };
+  const int most = GrammarOptions().max_size;
+  int count = 0;
+  for (std::size_t i = 1; i < text.size() && count <= most; ++i)
+    count += parts_words(text[i - 1]) && opens_word(text[i]);
+  if (count > most) throw Error({file_name}, "as it is written, this is " + over_size_limit(most));
+}
+
 NetworkDraft read_any_syntax(std::string_view text, const std::string& file_name,
                              const GrammarOptions& options) {
-  if (rule_syntax(text)) return read_rules(text, file_name, options);
+  if (rule_syntax(text)) {
+    refuse_too_many_words(text, file_name);
+    return read_rules(text, file_name, options);
+  }
   if (!options.rules.empty())
     throw Error({file_name}, "only JSGF and SRGS grammars have rules to choose from");
   const Source source(text, file_name);
@@ -45,6 +63,7 @@ NetworkDraft read_any_syntax(std::string_view text, const std::string& file_name
     if (opening && opens_slf(line)) return read_slf(source);
     opening = opening && (line.empty() || line.starts_with('#'));
   }
+  refuse_too_many_words(text, file_name);
   return read_hparse(source, HparseWords::kChecked, options);
 }
 

@@ -101,6 +101,8 @@ sizes() {
   abnf '$a = $names<10000>;'
   lines 10000 'name%d\n' >names.txt
   past "A list, repeated" '^g.abnf:3:.*limit' tsebe grammar compile --list names=names.txt g.abnf
+  { echo '(' && head -n 10000001 < <(yes x) && echo ')'; } >g.gram
+  past "10 million and one words, spelled out" '^g.gram: .*limit' tsebe grammar compile g.gram
   abnf '$a = x<100000><99>;'
   within "9.9 million words" tsebe generate -n 1 g.abnf
   printf 'N=2000000000 L=2000000000\n' >g.slf
