@@ -173,8 +173,11 @@ Acceptor::Acceptor(const WordNetwork& grammar) : check_(grammar.check) {
   std::vector<int> key_of;
   words_.reserve(network.words.size());
   keys_.reserve(network.words.size());
+  // Only tags can fail, so only they keep a place.
+  const Place source{grammar.words.empty() ? "" : grammar.words[0].place.file};
   for (const Word& word : network.words) {
-    words_.push_back({word.spelling, word.language, word.value, word.printed});
+    words_.push_back(
+        {word.spelling, word.language, word.value, word.printed, is_tag(word) ? source : Place()});
     key_of.push_back(keys_.try_emplace(fold(word.spelling), keys_.size()).first->second);
   }
   const std::vector<int> rank = rank_nodes(network);

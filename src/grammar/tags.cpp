@@ -19,7 +19,7 @@ std::string_view text_of(const Word& tag) { return std::string_view(*tag.value).
 // may have, do no harm.
 class Evaluation {
  public:
-  std::string run(std::span<const Word* const> path) {
+  std::string run(std::span<const Word* const> path) try {
     bool put_off = false;
     for (const Word* word : path) {
       if (!is_tag(*word)) {
@@ -33,6 +33,11 @@ class Evaluation {
     }
     while (open_.size() > 1) close();
     return result().text;
+  } catch (const Error& error) {
+    const auto placed =
+        std::ranges::find_if(path, [](const Word* word) { return !word->place.file.empty(); });
+    if (placed == path.end()) throw;
+    throw Error({(*placed)->place.file}, error.what());
   }
 
   bool passed() const { return passed_; }

@@ -110,7 +110,11 @@ HtkModel load_htk_model(std::span<const Path> model_files, const Path& dictionar
 
   const bool forced = is_set(config, "FORCECXTEXP", false);
   const bool expand = is_set(config, "ALLOWCXTEXP", true) && (forced || !names_only_models(model));
-  model.hmms = make_hmm_set(model.mmf, model.list, expand ? Names::kTriphones : Names::kWhole);
+  try {
+    model.hmms = make_hmm_set(model.mmf, model.list, expand ? Names::kTriphones : Names::kWhole);
+  } catch (const Error& error) {
+    throw Error({list}, error.what());
+  }
   for (const PhoneHmm& phone : model.hmms.phones) model.phone_ids.emplace(phone.name, model.phone_ids.size());
   if (expand && is_set(config, "ALLOWXWRDEXP", false))
     model.hmms.cross_word = forced || !needs_no_neighbours(model);

@@ -414,11 +414,13 @@ BOOST_AUTO_TEST_CASE(rules_past_the_limits_are_refused) {
   check_fault(xml_rule(times("<item>", 100'000) + times("</item>", 100'000)), "limit of 200");
   check_fault(abnf("$a = $b" + times("<1>", 100'000) + "{t}; $b = x;"), "limit of 2000");
   check_fault(abnf("$a = (x<100000>)<100000>;"), "limit of 10 million");
+  check_fault(times("x ", 10'000'002), "g: as it is written, this is over the limit of 10 million");
   check_fault(abnf("$a = x<1-100001>;"), "g:3:7: this repeat is over the limit of 100000");
   check_fault(abnf("$a = (x {" + times("t", 6400) + "})<5>;"), "limit of 500", {.max_size = 500});
   check_fault(abnf("$a = x<1000>;"), "limit of 500", {.max_size = 500});
   const WordNetwork doubling = parse_grammar(script("$a = {out='x'} (x {out += out})<1->;"), "g");
-  BOOST_TEST(contains(error_of([&] { values(doubling, times("x ", 50)); }), "limit of 65536 bytes"));
+  BOOST_TEST(
+      contains(error_of([&] { values(doubling, times("x ", 50)); }), "g: the tags make a value longer"));
   const WordNetwork hoarding = parse_grammar(script("$a = x $b<100>; $b = {out='x'} {out += out}<10>;"), "g");
   BOOST_TEST(contains(error_of([&] { values(hoarding, "x"); }), "limit of 65536 bytes"));
 }
