@@ -9,7 +9,6 @@
 namespace tsebe {
 namespace {
 
-const std::string kUntaggedFile = "lexicons/untagged.txt";
 const std::string kMixed(kMixedLanguage);
 const std::string kUndetermined(kUndeterminedLanguage);
 

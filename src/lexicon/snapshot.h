@@ -9,6 +9,9 @@
 
 namespace tsebe {
 
+/// Lists the languages to try an untagged word in.
+inline constexpr const char* kUntaggedFile = "lexicons/untagged.txt";
+
 /// `tried`, then the languages of `words`, the most spoken first. A new model drops `tried` if it lacks that
 /// one.
 Codes untagged_after_training(Codes tried, const std::vector<TrainedWord>& words, const LexiconFiles& model);

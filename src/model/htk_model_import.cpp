@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "grammar/words.h"
+#include "lexicon/snapshot.h"
 #include "lexicon/word_list.h"
 #include "model/htk_model_conversion.h"
 
@@ -94,7 +95,7 @@ LexiconFiles store_words(const std::vector<DictionaryEntry>& entries, const std:
   std::ranges::stable_sort(words, std::greater(),
                            [](const TrainedWord& word) { return word.pronunciations[0].log_probability; });
   // As a model's own order, not a user's, since Tsebe may have no files for these languages.
-  const LexiconFiles order{{"lexicons/untagged.txt", fmt::format("{}\n", fmt::join(languages, " "))}};
+  const LexiconFiles order{{kUntaggedFile, fmt::format("{}\n", fmt::join(languages, " "))}};
   return Lexicon({.model = order}).snapshot(words);
 }
 
