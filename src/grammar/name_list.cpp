@@ -80,12 +80,15 @@ class ListReader {
     const std::string text = read_text(file_);
     const Table table(text, file_, list_columns());
     const bool named = table.has("name") || table.has("surname");
-    if (named && (table.columns().size() > 1 || table.header().line <= kMaxTitleLines + 1))
+    if (table.columns().size() > 1) {
+      if (!named) throw Error(table.header(), "no column is named \"name\"");
       add_rows(table);
-    else if (table.columns().size() > 1)
-      throw Error(table.header(), "no column is named \"name\"");
-    else
+    } else if (named && table.header().line <= kMaxTitleLines + 1) {
+      warn_of_title(text, table.header().line);
+      add_rows(table);
+    } else {
       add_lines(text);
+    }
     if (graph_.arcs.empty()) throw Error({file_}, "this list has no names");
     if (!table.has("value") && 2 * with_digits_.count > name_count_)
       warn(with_digits_, "the digits in this name are said; give an extension a column named \"value\"");
@@ -108,6 +111,15 @@ class ListReader {
     if (!options_.warn || rows.count == 0) return;
     const std::string others = rows.count > 1 ? fmt::format(" (and {} more like it)", rows.count - 1) : "";
     options_.warn(describe({file_, rows.first_line}, cause) + others);
+  }
+
+  // A plain list may hold "surname" or "initials" as one of its choices.
+  void warn_of_title(Text text, int header_line) const {
+    const Text blank = text.substr(0, trim(text).data() - text.data());
+    if (std::ranges::count(blank, '\n') + 1 < header_line)
+      warn({1, header_line},
+           "this line is taken for a header, and those above it for a title; if they are names, put "
+           "the header \"name\" first");
   }
 
   Entry entry_for(int line, Text name) {
