@@ -76,14 +76,17 @@ DraftFile::DraftFile(const Path& path, std::string_view content)
   flush();
 }
 
+// Nothing is buffered, so that a full disk shows before this draft or its fellows are committed.
 void DraftFile::append(std::string_view content) {
   flushed_ = false;
-  if (std::fwrite(content.data(), 1, content.size(), file_.get()) != content.size()) throw failure(path_);
+  if (std::fwrite(content.data(), 1, content.size(), file_.get()) != content.size() ||
+      std::fflush(file_.get()) != 0)
+    throw failure(path_);
 }
 
 void DraftFile::flush() {
   if (std::exchange(flushed_, true)) return;
-  if (std::fflush(file_.get()) != 0 || (must_wait_ && fsync(fileno(file_.get())) != 0)) throw failure(path_);
+  if (must_wait_ && fsync(fileno(file_.get())) != 0) throw failure(path_);
 }
 
 // A file with no name vanishes with a process that is killed. Some file systems, such as NFS, have none.

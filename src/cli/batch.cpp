@@ -24,10 +24,12 @@ class ResultWriter {
   ResultWriter(const BatchOptions& options, std::span<const Utterance> utterances)
       : format_(parse_result_format(options.format)), path_(options.output) {
     const auto is_another = [&](const Utterance& each) { return each.audio != utterances[0].audio; };
+    std::error_code ignored;
+    const bool names_folder = path_.native().ends_with('/') || is_directory(path_, ignored);
     if (format_ == ResultFormat::kManifest)
       output_.emplace(path_, pseudo_label_header(Labels::kTrusted));
-    else if (format_ != ResultFormat::kTextGrid || (std::ranges::none_of(utterances, is_another) &&
-                                                    options.shard.text.empty() && !is_directory(path_)))
+    else if (format_ != ResultFormat::kTextGrid ||
+             (std::ranges::none_of(utterances, is_another) && options.shard.text.empty() && !names_folder))
       output_.emplace(path_, format_header(format_));
     else if (is_standard_output(path_))
       throw Error("a TextGrid holds one recording: name a folder for them with -o");

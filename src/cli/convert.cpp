@@ -38,7 +38,8 @@ void from_htk(const ConvertArguments& arguments) {
   for (const Path& file : arguments.configs) config.read(file);
   const HtkModel htk =
       load_htk_model(arguments.model_files, arguments.inputs[0], arguments.inputs[1], config);
-  save_model(import_htk_model(htk, config, options), arguments.output);
+  save_model(import_htk_model(htk, config, options),
+             is_standard_output(arguments.output) ? "/dev/stdout" : arguments.output);
 }
 
 void to_htk(const ConvertArguments& arguments) {

@@ -52,8 +52,9 @@ class Summary {
       tell(fmt::format("Labelled {} of {} utterances; {} {}", matches_, matches_ + others_, others_,
                        review_ ? "set apart in " + arguments_.review.string()
                                : "left out, which --review FILE would list"));
-    if (tally_.sentences > 0 && (options.format == "text" || !is_standard_output(options.output)))
-      emit({}, format_report(tally_));
+    const bool output_is_taken = (options.format != "text" && is_standard_output(options.output)) ||
+                                 (review_ && is_standard_output(arguments_.review));
+    if (tally_.sentences > 0 && !output_is_taken) emit({}, format_report(tally_));
     return all_scored_ ? exit : Exit::kSomeFailed;
   }
 

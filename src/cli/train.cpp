@@ -2,13 +2,11 @@
 
 #include <set>
 
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/lexicon_options.h"
 #include "cli/progress_bar.h"
 #include "corpus/inputs.h"
-#include "corpus/transcript.h"
 #include "grammar/load.h"
 #include "model/model_file.h"
 #include "training/recipe.h"
@@ -41,11 +39,8 @@ struct TrainArguments {
 };
 
 TrainingOptions make_options(const TrainArguments& arguments) {
-  TrainingOptions options{
-      .language = fold(arguments.language), .plain_mfcc = arguments.plain_mfcc, .epochs = arguments.epochs};
-  if (!options.language.empty() && !is_language_code(options.language))
-    throw Error(
-        fmt::format("--language takes a three-letter ISO 639-3 code, not \"{}\"", arguments.language));
+  TrainingOptions options{.plain_mfcc = arguments.plain_mfcc, .epochs = arguments.epochs};
+  if (!arguments.language.empty()) options.language = parse_code("--language", arguments.language);
   if (!arguments.acoustic.empty())
     options.acoustic = choice_of<AcousticKind>(arguments.acoustic, acoustic_names());
   if (!arguments.sharing.empty())
@@ -68,7 +63,7 @@ TrainingOptions make_options(const TrainArguments& arguments) {
   if (!arguments.favoured.empty())
     for (const Word& word : load_grammar(arguments.favoured).words)
       options.favoured_words.push_back(word.spelling);
-  if (!std::filesystem::is_other(arguments.output))
+  if (!is_standard_output(arguments.output) && !std::filesystem::is_other(arguments.output))
     options.checkpoint = Path(arguments.output) += ".checkpoint";
   return options;
 }
@@ -97,7 +92,8 @@ void tell_summary(const Trained& trained, std::size_t utterances, const Lexicon&
                    weights > 0 ? "network weights" : "Gaussians"));
 }
 
-Exit run_train(const TrainArguments& arguments) {
+Exit run_train(TrainArguments arguments) {
+  if (is_standard_output(arguments.output)) arguments.output = "/dev/stdout";
   TrainingOptions options = make_options(arguments);
   check_distinct(arguments.corpora);
   check_writable(arguments.output);

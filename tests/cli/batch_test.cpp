@@ -211,6 +211,28 @@ BOOST_FIXTURE_TEST_CASE(output_goes_to_a_descriptor_in_place_and_fails_if_it_is_
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(each_output_holds_only_its_own_and_goes_where_it_was_asked, Calls) {
+  must(R"(say a.wav 1; printf 'audio,text\na.wav,one\nnone.wav,one\n' >m.csv; echo old >old)");
+  const std::string decode = "tsebe decode -j 1 -g digits.gram ";
+  BOOST_TEST(must(decode + "--reject 0 m.csv -o new --review - >review || cut -f 1 review") == "id\nnone");
+  BOOST_TEST(must(decode + "a.wav --format textgrid -o grids/; ls grids") == "a.TextGrid");
+  BOOST_TEST(attempt(decode + "m.csv -o old --review /dev/full").status == 2);
+  BOOST_TEST(must("cat old") == "old");
+  must(
+      "head -n 2 m.csv >a.csv; tsebe train -j 1 a.csv -o - >model; test ! -e ./-; tsebe align -m model "
+      "a.csv");
+}
+
+BOOST_FIXTURE_TEST_CASE(choices_above_one_that_looks_like_a_header_do_not_vanish_unseen, Calls) {
+  write("g", "( $menu )");
+  const auto listing = [&](const std::string& list) {
+    write("menu", list);
+    return must("tsebe grammar list g --list menu=menu 2>&1");
+  };
+  BOOST_TEST(contains(listing("balance\nsurname\ntitle"), "menu:2: this line is taken for a header"));
+  BOOST_TEST(listing("\nname\nbalance\nsurname") == "balance\nsurname");
+}
+
 BOOST_FIXTURE_TEST_CASE(any_file_name_comes_back_from_a_manifest_and_is_no_formula_or_terminal_code, Calls) {
   must("say a.wav 1; mkdir odd");
   const std::set<std::string> names{"=1+1.wav", "-x.wav",      "@y.wav",     "a\tb\nc.wav", "\"q\".wav",
