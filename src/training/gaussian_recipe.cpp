@@ -31,9 +31,10 @@ constexpr double kLeastGaussianFrames = 10;
 constexpr int kStepsAfterSplitting = 3;
 constexpr float kLexiconTrust = 2;  // the uses that a pronunciation is granted before any is counted
 
-// More speech earns a state more Gaussians, but slowly, or silence would take most of them.
-int mixture_size(double frames, double share) {
-  const double full = std::min(frames / 40, 0.78 * std::pow(frames, 0.35));
+// More speech earns a state more Gaussians, but slowly, or silence would take most of them. A model that will
+// be trained to tell its words apart does as well with fewer.
+int mixture_size(double frames, double share, bool discriminates) {
+  const double full = std::min(frames / 40, (discriminates ? 0.78 : 1.1) * std::pow(frames, 0.35));
   return std::max(1.0, std::round(share * full));
 }
 
@@ -48,6 +49,7 @@ class Trainer {
     model_.phones = listed_phones_ =
         list_phones(set_, lexicon, options.sharing, only_aligns() ? set_.main_language() : "");
     strings_ = to_phone_strings(set_.vocabulary, set_.pronunciations, lexicon, model_.phones);
+    discriminates_ = !only_aligns() && can_discriminate(set_.examples, strings_.size());
   }
 
   Model run() && {
@@ -77,7 +79,7 @@ class Trainer {
     tie_states(alignments, kFinalSizes[0]);
     for (const double size : final_sizes) reestimate_all(size);
 
-    if (!only_aligns()) tell_words_apart(alignments);
+    if (discriminates_) tell_words_apart(alignments);
     return std::move(model_);
   }
 
@@ -119,7 +121,7 @@ class Trainer {
       const auto step = [&] {
         mixture = reestimate(mixture, states[state], set_.variance_floor, kLeastGaussianFrames);
       };
-      const int target = mixture_size(total_weight(states[state]), size);
+      const int target = mixture_size(total_weight(states[state]), size, discriminates_);
       step();
       for (int count = mixture.size(); count < target;) {
         split(mixture, count = std::min(2 * count, target));
@@ -185,6 +187,7 @@ class Trainer {
   Progress& progress_;
   TrainingSet& set_;
   PhoneStrings strings_;
+  bool discriminates_ = false;
   SuperPhoneSet listed_phones_;  // before any tying
   Model model_;
   std::function<Matrix(const Matrix&)> make_frames_;  // from cepstra

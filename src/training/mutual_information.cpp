@@ -50,9 +50,9 @@ class BoostedScorer : public StateScorer {
 };
 
 // Sorted by index.
-std::vector<int> commonest_words(const AlignedSpeech& speech) {
-  std::vector<int> uses(speech.strings.size());
-  for (const Example& example : speech.examples)
+std::vector<int> commonest_words(const std::vector<Example>& examples, int word_count) {
+  std::vector<int> uses(word_count);
+  for (const Example& example : examples)
     for (const int word : example.words) ++uses[word];
   std::vector<int> words(uses.size());
   std::iota(words.begin(), words.end(), 0);
@@ -130,9 +130,13 @@ class Contest {
 
 }  // namespace
 
+bool can_discriminate(const std::vector<Example>& examples, int word_count) {
+  return !examples_within(examples, commonest_words(examples, word_count)).empty();
+}
+
 void maximise_mutual_information(Model& model, const AlignedSpeech& speech,
                                  std::span<const float> variance_floor, Progress& progress) {
-  const std::vector<int> words = commonest_words(speech);
+  const std::vector<int> words = commonest_words(speech.examples, speech.strings.size());
   const std::vector<int> examples = examples_within(speech.examples, words);
   if (examples.empty()) return;
   const Contest contest(model, speech, words);

@@ -16,6 +16,9 @@ struct AlignedSpeech {
   std::function<Matrix(const Example&, Random&)> hear;
 };
 
+/// Whether the function below would do anything.
+bool can_discriminate(const std::vector<Example>& examples, int word_count);
+
 /// Moves the Gaussians so that each transcript beats every other string of the commonest words by a margin.
 /// It learns from the examples that say no other word, and does nothing unless those hold most of the speech.
 void maximise_mutual_information(Model& model, const AlignedSpeech& speech,
