@@ -11,9 +11,21 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.utils import is_connectable
 from selenium.webdriver.support.select import Select
 
 from support import DIGITS, PROGRAM, ROOT, Server, as_wav, prompt, quiet, say, wait_for
+
+
+class Driver(Service):
+    """By its address, since a system fresh from debootstrap does not know the name localhost."""
+
+    @property
+    def service_url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_connectable(self):
+        return is_connectable(self.port, "127.0.0.1")
 
 
 def setUpModule():
@@ -33,7 +45,7 @@ def setUpModule():
         options.add_argument("--" + flag)
     options.add_experimental_option("prefs", {"download.default_directory": str(folder)})
     options.ignore_local_proxy_environment_variables()
-    browser = unittest.enterModuleContext(webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options))
+    browser = unittest.enterModuleContext(webdriver.Chrome(service=Driver(shutil.which("chromedriver")), options=options))
 
 
 def every(selector):
