@@ -41,7 +41,7 @@ def setUpModule():
                  "disable-component-update", "disable-sync", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                  "no-proxy-server", "window-size=1200,900", "use-fake-ui-for-media-stream",
                  "use-fake-device-for-media-stream", f"use-file-for-fake-audio-capture={folder}/microphone.wav",
-                 *["no-sandbox"] * (os.geteuid() == 0)):
+                 "remote-debugging-pipe", *["no-sandbox"] * (os.geteuid() == 0)):
         options.add_argument("--" + flag)
     options.add_experimental_option("prefs", {"download.default_directory": str(folder)})
     options.ignore_local_proxy_environment_variables()
