@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -25,8 +26,12 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-Error failure(const Path& path) {
-  return Error({path}, fmt::format("cannot read: {}", std::generic_category().message(errno)));
+Error failure(const Path& path, int code = errno) {
+  return Error({path}, fmt::format("cannot read: {}", std::generic_category().message(code)));
+}
+
+void check_size(const Path& path, std::size_t size) {
+  if (size > kMaxFileBytes) throw Error({path}, "larger than the limit of 1 GB");
 }
 
 }  // namespace
@@ -38,7 +43,7 @@ std::string read_file(const Path& path) {
   std::size_t most = kMaxPipeBytes;
   std::error_code no_size;
   if (const auto size = fs::file_size(path, no_size); !no_size) {
-    if (size > kMaxFileBytes) throw Error({path}, "larger than the limit of 1 GB");
+    check_size(path, size);
     content.reserve(size);
     most += size;  // it may still be growing
   }
@@ -50,6 +55,20 @@ std::string read_file(const Path& path) {
   }
   if (std::ferror(file.get())) throw failure(path);
   return content;
+}
+
+MappedFile map_file(const Path& path) {
+  std::error_code error;
+  if (is_other(status(path, error))) throw Error({path}, "cannot read: it must be a plain file");
+  const std::size_t size = file_size(path, error);
+  if (error) throw failure(path, error.value());
+  check_size(path, size);
+  if (size == 0) return {};
+  const File file(std::fopen(path.c_str(), "rb"));
+  void* const bytes = file ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0) : MAP_FAILED;
+  if (bytes == MAP_FAILED) throw failure(path);
+  return {{static_cast<const char*>(bytes), size},
+          std::shared_ptr<void>(bytes, [size](void* start) { munmap(start, size); })};
 }
 
 std::string read_text(const Path& path) {

@@ -23,13 +23,9 @@ constexpr auto kTotals = std::to_array<Text>({"total", "totals", "subtotal", "gr
 constexpr auto kSpreadsheetErrors =
     std::to_array<Text>({"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"});
 
-bool has_digit(Text cell) {
-  return std::ranges::any_of(cell, [](char c) { return c >= '0' && c <= '9'; });
-}
+bool has_digit(Text cell) { return std::ranges::any_of(cell, is_digit); }
 
-bool has_letter(Text cell) {
-  return std::ranges::any_of(cell, [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; });
-}
+bool has_letter(Text cell) { return std::ranges::any_of(cell, is_letter); }
 
 std::vector<Text> names_of(const Column& column) {
   std::vector<Text> names = split_words(column.synonyms);

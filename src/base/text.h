@@ -9,6 +9,10 @@
 
 namespace tsebe {
 
+/// Of ASCII, whatever the locale.
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
 /// The number of leading bytes that are valid UTF-8 with no NUL.
 std::size_t utf8_prefix_size(std::string_view text);
 

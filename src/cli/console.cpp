@@ -24,10 +24,6 @@ std::string printable(std::string_view text) {
 
 }  // namespace
 
-bool is_standard_output(const Path& output) {
-  return output.empty() || output == "-" || output == "/dev/stdout";
-}
-
 void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(output, ignored)) return;

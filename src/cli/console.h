@@ -11,9 +11,6 @@
 
 namespace tsebe::cli {
 
-/// An empty path, or "-".
-bool is_standard_output(const Path& output);
-
 /// Throws if writing to `output` would replace one of the inputs.
 void protect_inputs(const Path& output, const std::vector<Path>& inputs);
 

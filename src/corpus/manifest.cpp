@@ -135,8 +135,7 @@ std::string audio_cell(const Path& audio, const Path& destination) {
   const Path folder = weakly_canonical(absolute(audio).parent_path(), error);
   if (error) return absolute(audio);
   const Path file = folder / audio.filename();
-  if (destination.empty() || destination == "-" || destination == "/dev/stdout" || is_other(destination))
-    return file;
+  if (is_standard_output(destination) || is_other(destination)) return file;
   return file.lexically_proximate(weakly_canonical(absolute(destination).parent_path()));
 }
 

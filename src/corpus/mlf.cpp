@@ -12,8 +12,6 @@
 namespace tsebe {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 // The number that is the first field of a line. Words such as INF and NAN are not numbers.
 std::optional<double> leading_number(std::string_view line) {
   if (line.empty() || (!is_digit(line.front()) && line.front() != '-')) return std::nullopt;

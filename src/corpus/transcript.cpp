@@ -24,9 +24,6 @@ constexpr auto kDashes = std::to_array<std::string_view>({"-", "--", "–"});
 constexpr auto kParters =
     std::to_array<std::string_view>({",", ";", "?", "...", "…", "—", "--", "，", "、", "،"});
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 bool drop_first(std::string_view& word, Marks marks) {
   const auto mark = std::ranges::find_if(marks, [&](auto text) { return word.starts_with(text); });
   if (mark != marks.end()) word.remove_prefix(mark->size());

@@ -19,8 +19,6 @@ using Text = std::string_view;
 constexpr int kMaxTitleLines = 4;  // further down, a lone "name" is one of the names
 constexpr std::size_t kMaxNameBytes = 1000;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 std::vector<Column> list_columns() {
   return {{"name",
            "names fullname firstname firstnames initials fullnames givenname displayname employeename "

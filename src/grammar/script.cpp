@@ -15,11 +15,9 @@ using Value = std::optional<ScriptValue>;
 
 constexpr std::size_t kMaxValueBytes = 1 << 16;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_quote(char c) { return c == '"' || c == '\''; }
 bool is_in_name(char c) {
-  return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || is_digit(c) || c == '_' || c == '$' || c == '.' ||
-         (c & 0x80);
+  return is_letter(c) || is_digit(c) || c == '_' || c == '$' || c == '.' || (c & 0x80);
 }
 
 // Takes a name with its dots, a number, a string or a sign off the front; empty at the end.

@@ -17,7 +17,6 @@ enum class Numerals { kAsNumbers, kByDigits, kByOtherDigits };
 
 bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_small(char c) { return c >= 'a' && c <= 'z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool opens_remark(char c) { return c == '(' || c == '[' || c == '<'; }
 bool closes_remark(char c) { return c == ')' || c == ']' || c == '>'; }
 bool ends_piece(char c) {
@@ -25,7 +24,7 @@ bool ends_piece(char c) {
 }
 
 bool is_punctuation(Text piece) {
-  const auto is_said = [](char c) { return is_capital(c) || is_small(c) || is_digit(c) || (c & 0x80); };
+  const auto is_said = [](char c) { return is_letter(c) || is_digit(c) || (c & 0x80); };
   return std::ranges::none_of(piece, is_said) || piece == "–" || piece == "—";
 }
 

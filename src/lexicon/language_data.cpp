@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/mapped_file.h"
 
 namespace tsebe {
 

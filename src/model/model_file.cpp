@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "base/mapped_file.h"
 #include "base/text.h"
 
 using Json = nlohmann::json;
@@ -20,7 +19,6 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 constexpr std::string_view kMagic = "TSEBEMDL";
 constexpr std::uint32_t kVersion = 1;
-constexpr std::size_t kMaxBytes = 1 << 30;
 constexpr std::string_view kBuiltIn = "models/tsebe.model";
 
 struct Header {
@@ -221,8 +219,6 @@ Path find_model(const Path& path) {
 }
 
 Model load_model(const Path& path) {
-  if (std::error_code no_size; file_size(path, no_size) > kMaxBytes && !no_size)
-    throw Error({path}, "larger than the limit of 1 GB");
   const auto [file, owner] = map_file(path);
   if (!file.starts_with(kMagic) || file.size() < sizeof(Header)) throw Error({path}, "not a Tsebe model");
   Header header{};

@@ -17,6 +17,7 @@ built_in() { decode builtin built_in; }
 gaussian_avx2() { LD_PRELOAD=$avx2 decode an4.model gaussian_avx2; }
 built_in_avx2() { LD_PRELOAD=$avx2 decode builtin built_in_avx2; }
 train_avx2() { LD_PRELOAD=$avx2 tsebe train -j 1 "$shared/corpora/an4/train.tsv" -o avx2.model; }
+batch() { tsebe decode "${options[@]}" -g "$grammar" "$shared/corpora/an4/train.tsv" -o batch.txt; }
 one_recording() { tsebe decode -g builtin:phone test/cen8-fcaw-b.wav; }
 
 kaldi() {
@@ -41,11 +42,8 @@ result() {
 
 # wall_seconds THREADS MODEL: the least of five runs over the training set's recordings.
 wall_seconds() {
-  local TIMEFORMAT=%3R
-  for _ in 1 2 3 4 5; do
-    { time tsebe decode -j "$1" -m "$2" -g "$grammar" "$shared/corpora/an4/train.tsv" -o batch.txt &>batch.log; } 2>&1 ||
-      job_failed batch
-  done | sort -g | sed -n 1p
+  local options=(-j "$1" -m "$2")
+  for _ in 1 2 3 4 5; do timed batch; done | sort -g | sed -n '1s/ .*//p'
 }
 
 # multiply_adds MODEL: in the products that score 10 ms of speech, by the shapes in the model's description.

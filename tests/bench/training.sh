@@ -5,13 +5,6 @@ source "$(dirname "$0")/support/measure.sh"
 all=$shared/corpora/an4/train.tsv
 awk -v folder="$(dirname "$all")" 'NR == 1 { print } NR % 10 == 2 { print folder "/" $0 }' "$all" >tenth.tsv
 
-# seconds JOB: by the clock, then of CPU.
-seconds() {
-  local TIMEFORMAT='%3R %3U %3S' times
-  times=$({ time "$1" &>"$1.log"; } 2>&1) || job_failed "$1"
-  awk '{ print $1, $2 + $3 }' <<<"$times"
-}
-
 tenth() { tsebe train -j 1 tenth.tsv "${options[@]}" -o tenth.model; }
 one_thread() { tsebe train -j 1 "$all" "${options[@]}" -o one.model; }
 two_threads() { tsebe train -j 2 "$all" "${options[@]}" -o two.model; }
@@ -20,8 +13,8 @@ two_threads() { tsebe train -j 2 "$all" "${options[@]}" -o two.model; }
 measure() {
   local options=("${@:2}") small one two
   small=$(for _ in 1 2 3; do cpu_seconds tenth; done | sort -g | sed -n 2p)
-  one=$(seconds one_thread)
-  two=$(seconds two_threads)
+  one=$(timed one_thread)
+  two=$(timed two_threads)
   cmp one.model two.model
   awk -v name="$1" '{ printf "| %s | %.2f | %.2f | %.1f | %.2f |\n", name, $1, $3, $3 / $1, $2 / $4 }' <<<"$small $one $two"
 }

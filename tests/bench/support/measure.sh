@@ -21,12 +21,15 @@ job_failed() {
   exit 1
 }
 
-# cpu_seconds JOB: user plus system time of all its processes, to the millisecond.
-cpu_seconds() {
-  local TIMEFORMAT='%3U %3S' times
+# timed JOB: its seconds by the clock, then the user plus system time of all its processes, to the millisecond.
+timed() {
+  local TIMEFORMAT='%3R %3U %3S' times
   times=$({ time "$1" &>"$1.log"; } 2>&1) || job_failed "$1"
-  awk '{ printf "%.3f\n", $1 + $2 }' <<<"$times"
+  awk '{ printf "%.3f %.3f\n", $1, $2 + $3 }' <<<"$times"
 }
+
+# cpu_seconds JOB
+cpu_seconds() { timed "$1" | cut -d ' ' -f 2; }
 
 # peak_megabytes JOB: the resident memory of its largest process.
 peak_megabytes() {
